@@ -1,4 +1,4 @@
-"""The dynamic topic model. docs/dynamic.md describes the method."""
+"""The dynamic topic model. docs/models/dynamic.md describes the method."""
 
 from dataclasses import dataclass
 

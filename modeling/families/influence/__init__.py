@@ -1,4 +1,4 @@
-"""The document influence model. docs/dynamic.md describes the method."""
+"""The document influence model. docs/models/dynamic.md describes the method."""
 
 from dataclasses import replace
 
