@@ -50,12 +50,17 @@ class Corpus:
     @cached_property
     def lengths(self) -> np.ndarray:
         """The number of counted words in each document."""
-        return self.counts @ np.ones(len(self.vocabulary), np.int32)
+        return lengths_of(self.counts)
 
     @cached_property
     def frequencies(self) -> np.ndarray:
         """The number of times that each word is counted."""
-        return np.ones(len(self), np.int32) @ self.counts
+        return frequencies_of(self.counts)
+
+    @property
+    def begins_text(self) -> np.ndarray:
+        """Which documents are a whole text, or the first passage of one."""
+        return self.sources == np.arange(len(self))
 
     @cached_property
     def word_ids(self) -> dict[str, int]:
@@ -89,3 +94,13 @@ class Corpus:
     @cached_property
     def _rules(self) -> Lexicon:
         return self.lexicon or Lexicon.plain(self.vocabulary)
+
+
+def lengths_of(counts: sparse.csr_array) -> np.ndarray:
+    """The sum of each row. SciPy's own `sum` would first copy the counts to a wider type."""
+    return counts @ np.ones(counts.shape[1], np.int32)
+
+
+def frequencies_of(counts: sparse.csr_array) -> np.ndarray:
+    """The sum of each column."""
+    return np.ones(counts.shape[0], np.int32) @ counts

@@ -2,6 +2,8 @@
 
 import calendar
 
+import numpy as np
+
 UNDATED = 0
 
 
@@ -12,6 +14,12 @@ def encode(iso: str) -> int:
 
 def split(code: int) -> tuple[int, int, int]:
     return code // 10_000, code // 100 % 100, code % 100
+
+
+def as_years(codes: np.ndarray) -> np.ndarray:
+    """Dates as fractional years. One that is known only to its year or month lies in the middle of that."""
+    year, month, day = codes // 10_000, codes // 100 % 100, codes % 100
+    return year + np.where(month, month - 1 + np.where(day, (day - 0.5) / 31, 0.5), 6) / 12
 
 
 def iso(code: int) -> str:

@@ -61,12 +61,13 @@ class Family(Generic[OwnOptions]):
     infer: Callable[[TopicFit, sparse.csr_array], np.ndarray]  # Shares of new documents; zeros for an empty one.
     # Each names what the corpus lacks for these options, as a plain sentence, or returns "".
     needs: tuple[Callable[[Corpus, OwnOptions], str], ...] = ()
-    method: str = ""  # How it is fitted, as a sentence for a paper.
-    variant: Callable[[Method], str] = lambda method: ""  # In its place, where fits differ in their method.
+    method: str | Callable[[Method], str] = ""  # How it is fitted, in sentences for a paper; a function if fits differ.
     # Whether these settings give nearly the same topics with any seed, so that other seeds alone would test nothing.
     steady: Callable[[dict[str, Any]], bool] = lambda settings: False
     # Fits from given topics, which lets users merge and split them.
     resume: Callable[[Corpus, OwnOptions, Progress, Start], TopicFit] | None = None
+    # Where `fit` does much more than find topics, such as testing itself with further fits: the same model without.
+    topics_alone: Callable[[Corpus, OwnOptions, Progress], TopicFit] | None = None
     on_cluster: OnCluster[OwnOptions] | None = None
     economy: str = "Use fewer topics or a smaller vocabulary."  # Advice for a fit that would not fit in memory.
     aim: Aim = Aim.THEMES
@@ -74,3 +75,7 @@ class Family(Generic[OwnOptions]):
     predicts: bool = True  # False where weights are not probabilities, so that a held-out score would mean nothing.
     # What a user should know before the fit is queued, such as values that are missing: counted, named, in sentences.
     remarks: Callable[[Corpus, OwnOptions], list[str]] = lambda corpus, options: []
+
+    def described(self, method: Method) -> str:
+        """The sentences on one fit's method."""
+        return self.method(method) if callable(self.method) else self.method

@@ -21,6 +21,6 @@ def silent(fraction: float, activity: str) -> None:
     """The progress of work that nobody watches."""
 
 
-def stage(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of a step that fills `start` to `end` of the whole."""
-    return lambda fraction, activity: progress(start + fraction * (end - start), activity)
+def stage(progress: Progress, start: float, end: float, called: str = "") -> Progress:
+    """The progress of a step that fills `start` to `end` of the whole. What it is `called` replaces its own words."""
+    return lambda fraction, activity: progress(start + fraction * (end - start), called or activity)

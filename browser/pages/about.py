@@ -92,7 +92,7 @@ def _model_sentences(site: Site) -> list[str]:
     ending = "met its test of convergence" if trace.converged else "stopped without meeting its test of convergence"
     return [
         f"A model with {topics} topics was fitted with seed {method.options['seed']}, following {family.paper}.",
-        *filter(None, [family.variant(method) or family.method]),
+        family.described(method),
         *([UPDATED if "added" in site.fit.revision else REFITTED] if site.fit.revision else []),
         *([f"The fit {ending} after {counted(trace.steps[-1], 'iteration')}."] if trace.steps else []),
         f"A topic’s share is its mean proportion over the modelled {site.noun}s, and similarity is Hellinger distance.",

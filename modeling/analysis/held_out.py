@@ -56,7 +56,7 @@ def split(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     lengths = corpus.lengths
     shortest = 10 if 2 * np.count_nonzero(lengths >= 10) >= np.count_nonzero(lengths) else 2
     sources, usable = corpus.sources, lengths >= shortest
-    if (sources != np.arange(len(corpus))).any():
+    if not corpus.begins_text.all():
         texts = predictive.hold_out(np.bincount(sources[usable]), 1)[1]
         if len(texts) >= FEWEST_HELD_OUT:
             rows = np.random.default_rng(0).permutation(np.flatnonzero(usable & np.isin(sources, texts)))
@@ -75,7 +75,7 @@ def trial(corpus: Corpus, model: str = families.DEFAULT, *, progress: Progress =
     check(corpus, model)
     left_out, rows = split(corpus)
     training, hidden = without_documents(corpus, left_out), corpus.counts[rows]
-    fit = families.fit(training, model, progress=progress, **settings)
+    fit = families.topics_alone(training, model, progress=progress, **settings)
     frequencies = training.frequencies + SMOOTHING
     lists = coherence.top_words(fit.topic_word)
     return Trial(

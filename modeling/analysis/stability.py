@@ -40,7 +40,7 @@ def stability(fit: TopicFit, runs: int = RUNS, progress: Progress = silent) -> l
         settings = {**method.options, "seed": (method.options["seed"] + 1 + run) % 2**32}
         watched = stage(progress, run / runs, (run + 1) / runs)
         corpus = _thinned(fit.corpus, settings["seed"]) if steady else fit.corpus
-        again = families.fit(corpus, method.family, progress=watched, **settings)
+        again = families.topics_alone(corpus, method.family, progress=watched, **settings)
         sought = top_words(again.topic_word, SOUGHT_AMONG)
         for match in matching.pair(fit, again, within=0.8):
             found[run, match.first] = np.isin(lists[match.first], sought[match.second])

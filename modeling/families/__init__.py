@@ -119,6 +119,13 @@ def fit(
     return replace(result, method=method)
 
 
+def topics_alone(corpus: Corpus, model: str, *, progress: Progress = silent, **settings: Any) -> TopicFit:
+    """A fit for a check that looks only at topics and shares. It may lack its family's own parts and scores."""
+    if quicker := get(model).topics_alone:
+        return quicker(corpus, check(corpus, model, **settings), progress).by_falling_share()
+    return fit(corpus, model, progress=progress, **settings)
+
+
 @cache
 def _versions() -> dict[str, str]:
     return {"Topicarium": VERSION, **{package: version(package) for package in ("numba", "numpy", "scipy")}}

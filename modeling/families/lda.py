@@ -110,16 +110,13 @@ def anchored(settings: dict[str, Any]) -> bool:
     return settings.get("begin") == "anchors"
 
 
-def variant(method: Method) -> str:
+def described(method: Method) -> str:
     begun = " from anchor words (Arora et al. 2013)" if anchored(method.options) else ""
     if method.options.get("inference") == "cvb0":
         return f"Inference was by CVB0 (Asuncion et al. 2009){begun}, with the priors learned from the data."
     sampling = "collapsed Gibbs sampling" if method.versions.get("Topicarium") == FRESH_DRAWS else SAMPLING
     shared = ", distributed as in AD-LDA (Newman et al. 2009)" if "distributed" in method.versions else ""
-    return _sentence(sampling + begun + shared)
-
-
-def _sentence(inference: str) -> str:
+    inference = sampling + begun + shared
     return f"Inference was by {inference}. The priors were learned, and the estimates averaged over late sweeps."
 
 
@@ -128,8 +125,7 @@ FAMILY = Family(
     title="Topics (LDA)",
     use="Finds the themes that run through a collection, and how much of each document they fill. Start here.",
     paper="Blei, Ng and Jordan (2003), Latent Dirichlet allocation",
-    method=_sentence(SAMPLING),
-    variant=variant,
+    method=described,
     steady=anchored,
     options=LdaOptions,
     memory=memory,

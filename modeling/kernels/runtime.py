@@ -15,6 +15,7 @@ from modeling.machine import most_threads, threads
 
 CACHE_LINE = 64
 Spread = Callable[[Callable[[int], object], int], None]
+unsigned = np.uint64  # An unsigned index spares numba's check for a negative one.
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -53,6 +54,17 @@ def cores() -> Iterator[Spread]:
                 helper.result()
 
         yield spread
+
+
+def in_ranges(spread: Spread, work: Callable[..., Any], rows: int, size: int, *arguments: object) -> list[Any]:
+    """Run `work(first, end, *arguments)` over `rows` rows, `size` at a time. Returns its results, in order."""
+    results: list[Any] = [None] * -(-rows // size)
+
+    def task(number: int) -> None:
+        results[number] = work(number * size, min((number + 1) * size, rows), *arguments)
+
+    spread(task, len(results))
+    return results
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:

@@ -40,9 +40,9 @@ def fit(key):
     return fitted(key)
 
 
-def test_it_describes_itself(key):
+def test_it_describes_itself(key, fit):
     family = families.get(key)
-    assert family.title and family.paper and family.use.endswith(".") and family.method.endswith(".")
+    assert family.title and family.paper and family.use.endswith(".") and family.described(fit.method).endswith(".")
     assert all(option.label and option.help for option in family.options.declared())
 
 
