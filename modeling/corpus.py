@@ -1,7 +1,6 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -83,12 +82,16 @@ class Corpus:
 
     def locate(self, text: str) -> list[tuple[int, int, int]]:
         """The start and end, in the text as given, and the word id of everything in it that counts."""
-        return self._rules.locate(text)
+        return [(start, end, word) for start, end, word in next(self.locate_all([text])).tolist()]
+
+    def locate_all(self, texts: Iterable[str]) -> Iterator[np.ndarray]:
+        """The same for each text, as (words, 3). Many texts are read far sooner together than singly."""
+        return self._rules.locate(texts)
 
     def count(self, texts: Iterable[str]) -> sparse.csr_array:
         """Count new texts by this corpus's rules: (texts, words) of int32."""
-        rows = [[word for _, _, word in self.locate(text)] for text in ([texts] if isinstance(texts, str) else texts)]
-        tokens = np.fromiter(chain.from_iterable(rows), np.int32)
+        rows = [found[:, 2].astype(np.int32) for found in self.locate_all([texts] if isinstance(texts, str) else texts)]
+        tokens = np.concatenate([np.empty(0, np.int32), *rows])
         return tally(tokens, np.cumsum([0, *map(len, rows)]), len(self.vocabulary))
 
     @cached_property

@@ -1,6 +1,5 @@
 """Storing a finished fit, with all that its pages need ready."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
@@ -67,7 +66,7 @@ def stored(fit: int) -> Fit:
 
 
 def _describe(corpus: Corpus, result: TopicFit, index: indexes.Index, topic: int) -> Topic:
-    texts = dict(_typical_texts(corpus, result, index, topic))
+    texts = reading.tag_documents(result, _typical_texts(corpus, result, index, topic))
     best = {row: reading.best_sentence(result, tagged, topic) for row, tagged in texts.items()}
     sentences: dict[str, int] = {}  # By wording, since corpora repeat themselves; and one from each source.
     for row in sorted(best, key=lambda row: -best[row][0]):
@@ -85,11 +84,8 @@ def _describe(corpus: Corpus, result: TopicFit, index: indexes.Index, topic: int
     )
 
 
-def _typical_texts(
-    corpus: Corpus, result: TopicFit, index: indexes.Index, topic: int
-) -> Iterator[tuple[int, reading.Tagged]]:
+def _typical_texts(corpus: Corpus, result: TopicFit, index: indexes.Index, topic: int) -> dict[int, str]:
     rows = top(index.shares(topic) * index.evidence, READ_DOCUMENTS)
     rows = rows[: max(5, np.searchsorted(np.cumsum(result.corpus.lengths[rows]), READ_WORDS))]
     documents = corpus.documents.filter(number__in=(rows + 1).tolist()).order_by("number")
-    for number, text in documents.values_list("number", Left("text", READ_CHARACTERS_EACH)):
-        yield number - 1, reading.tag(result, text, result.doc_topic[number - 1], number - 1)
+    return {number - 1: text for number, text in documents.values_list("number", Left("text", READ_CHARACTERS_EACH))}

@@ -29,9 +29,13 @@ class Tagged:
 
 def tag(fit: TopicFit, text: str, shares: np.ndarray, row: int | None = None) -> Tagged:
     """`row` is the document that the text is from, if any."""
-    starts, ends, words = np.array(fit.corpus.locate(text), int).reshape(-1, 3).T
-    distinct, position = np.unique(words, return_inverse=True)
-    return Tagged(text, starts, ends, words, leading_topics(fit, distinct, shares, row)[position])
+    return _tagged(fit, text, next(fit.corpus.locate_all([text])), shares, row)
+
+
+def tag_documents(fit: TopicFit, texts: dict[int, str]) -> dict[int, Tagged]:
+    """The same for the texts of several documents, by their rows."""
+    located = zip(texts, fit.corpus.locate_all(texts.values()), strict=True)
+    return {row: _tagged(fit, texts[row], found, fit.doc_topic[row], row) for row, found in located}
 
 
 def leading_topics(fit: TopicFit, words: np.ndarray, shares: np.ndarray, row: int | None = None) -> np.ndarray:
@@ -76,3 +80,9 @@ def best_sentence(fit: TopicFit, tagged: Tagged, topic: int) -> tuple[float, str
     )
     best = top(scores, 1)[0]
     return float(scores[best]), " ".join(tagged.text[slice(*spans[best])].split())
+
+
+def _tagged(fit: TopicFit, text: str, located: np.ndarray, shares: np.ndarray, row: int | None) -> Tagged:
+    starts, ends, words = located.T
+    distinct, position = np.unique(words, return_inverse=True)
+    return Tagged(text, starts, ends, words, leading_topics(fit, distinct, shares, row)[position])

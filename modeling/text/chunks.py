@@ -30,10 +30,8 @@ class Chunks:
         edges = np.flatnonzero(solid[1:] != solid[:-1]) + 1
         starts = edges[::2].copy()
         begins, lengths = self._places(text, starts, edges[1::2] - starts)
-        reached = lengths.cumsum()
-        places = np.repeat(begins - reached + lengths, lengths) + np.arange(reached[-1])
         last_chunks = np.searchsorted(starts, np.cumsum([len(each) + len(END) for each in texts])) - 1
-        return np.asarray(self._words).take(places), reached[last_chunks]
+        return np.asarray(self._words).take(runs(begins, lengths)), lengths.cumsum()[last_chunks]
 
     def _forget(self) -> None:
         self._words = array("i")  # Those of each chunk in turn.
@@ -68,6 +66,12 @@ class Chunks:
                         words.append(index[word])
             bounds.append(len(words))
         return np.array(bounds[:-1], np.int64) << 32 | np.diff(bounds)
+
+
+def runs(begins: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The ranges with these beginnings and lengths, one after another."""
+    reached = lengths.cumsum()
+    return np.repeat(begins - reached + lengths, lengths) + np.arange(reached[-1])
 
 
 def _hashes(text: bytes, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -1,12 +1,14 @@
 """The rules by which a corpus was counted, kept so that any text can be read the same way."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
+from modeling.text.chunks import runs
 from modeling.text.endings import reducer
 from modeling.text.languages import CONNECTORS, UNKNOWN
 from modeling.text.markup import mask
@@ -15,7 +17,9 @@ from modeling.text.phrases import Block, Joiner, Phrase
 from modeling.text.spelling import Spelling
 from modeling.text.words import BREAK, DANGLING, Index, fold, pieces
 
-CHUNK = re.compile(r"[^\s\0- ]+")
+GAP = re.compile(r"[^\S ]|[\0-\x1f]")  # What parts chunks as a space does.
+END = " . "  # Follows each text, as a BREAK.
+BATCH_CHARACTERS = 1 << 20
 USUAL_CHUNK = 24  # Characters. Longer ones seldom come again.
 REMEMBERED = 1 << 15
 _usual_pieces = lru_cache(REMEMBERED)(pieces)
@@ -35,43 +39,39 @@ class Lexicon:
         keys = [fold(word) for word in vocabulary]
         return cls(Spelling(UNKNOWN, keep_words=frozenset(keys) - {BREAK}), keys)
 
-    def locate(self, text: str) -> list[tuple[int, int, int]]:
-        chunks = [(chunk.start(), chunk[0]) for chunk in CHUNK.finditer(mask(text, self.skip_brackets))]
-        found = [
-            (at + start, at + end, word)
-            for at, chunk in chunks
-            for start, end, word in (_usual_pieces if len(chunk) <= USUAL_CHUNK else pieces)(chunk)
-        ]
-        if not found:
-            return []
-        for at, (*_, word) in enumerate(found[:-1]):  # As `mending.rejoin` does for the corpus.
-            if word != DANGLING:
-                continue
-            whole = mended(found[at - 1][2], found[at + 1][2], self.spelling.stop_words)
-            if whole in self.spelling.variants:
-                start, end = found[at - 1][0], found[at + 1][1]
-                found[at - 1 : at + 2] = (start, end, whole), (end, end, BREAK), (end, end, BREAK)
-        starts, ends, words = zip(*found, strict=True)
-        firsts, lasts, entries = self._entries(words)
-        ids = {entry: self._word_ids.get(self._reduce(entry)) for entry in set(entries)}
-        located = zip(firsts, lasts, map(ids.get, entries), strict=True)
-        return [(starts[first], ends[last], word) for first, last, word in located if word is not None]
+    def locate(self, texts: Iterable[str]) -> Iterator[np.ndarray]:
+        """For each text, the start, end and word id of everything in it that counts: (words, 3)."""
+        for batch in _batches(texts):
+            index, joined = Index(), "".join(mask(text, self.skip_brackets) + END for text in batch)
+            starts, ends, stream = _words(joined, index)
+            self._mend(ends, stream, index)
+            firsts, lasts, ids = self._entries(stream, index.words)
+            found = np.column_stack([starts[firsts], ends[lasts], ids])[ids >= 0]
+            offsets = np.cumsum([0, *(len(text) + len(END) for text in batch)])
+            for offset, own in zip(offsets, np.split(found, found[:, 0].searchsorted(offsets[1:-1])), strict=False):
+                yield own - (offset, offset, 0)
 
-    def _entries(self, words: tuple[str, ...]) -> tuple[list[int], list[int], list[str]]:
-        """The words and phrases that count, with the places of their first and last words."""
+    def _mend(self, ends: np.ndarray, stream: np.ndarray, index: Index) -> None:
+        """As `mending.rejoin` does for the corpus."""
+        for at in np.flatnonzero(stream == index[DANGLING]).tolist():
+            whole = mended(index.words[stream[at - 1]], index.words[stream[at + 1]], self.spelling.stop_words)
+            if whole in self.spelling.variants:
+                stream[at - 1 : at + 2], ends[at - 1] = (index[whole], 0, 0), ends[at + 1]
+
+    def _entries(self, stream: np.ndarray, words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Of each word or phrase: the places in the stream of its first and last word, and its id or -1."""
         known, joiners, connectors = self._joining
-        counted = {word: self._counted(word) for word in set(words)}
-        others = list(set(counted.values()) - known.keys())  # Numbered apart: requests share `known`.
-        numbers = {word: number for number, word in enumerate(others, len(known))}
-        renumbered = {word: known.get(entry) or numbers.get(entry, 0) for word, entry in counted.items()}
-        stream = np.array([known.get(word, 0) for word in words])
-        block, firsts = Block.of(stream, np.zeros(0, int), np.array([renumbered[word] for word in words]), connectors)
+        index = known.copy()  # Requests share `known`.
+        as_written = np.array([known.get(word, 0) for word in words])
+        as_counted = np.array([index[self._counted(word)] for word in words])
+        block, firsts = Block.of(as_written[stream], np.zeros(0, int), as_counted[stream], connectors)
         lasts = firsts
         for joiner in joiners:
-            block, remain = joiner.join(block, len(known) + len(others))
+            block, remain = joiner.join(block, len(index))
             firsts, lasts = firsts[remain], lasts[np.roll(remain, -1)]
-        names = known.words + others
-        return firsts.tolist(), lasts.tolist(), [names[number] for number in block.words.tolist()]
+        entries, positions = np.unique(block.words, return_inverse=True)
+        ids = [self._word_ids.get(self._reduce(index.words[entry]), -1) for entry in entries.tolist()]
+        return firsts, lasts, np.array(ids, int)[positions]
 
     @cached_property
     def _joining(self) -> tuple[Index, list[Joiner], list[list[int]]]:
@@ -90,3 +90,27 @@ class Lexicon:
     @cached_property
     def _reduce(self) -> Callable[[str], str]:
         return lru_cache(REMEMBERED)(reducer(self.endings, self.spelling.language))
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        if (size := size + len(text) + len(END)) > BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _words(text: str, index: Index) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The start, end and number of each word and BREAK. Python reads each distinct chunk only once."""
+    chunks = Index()
+    order = np.fromiter(map(chunks.__getitem__, GAP.sub(" ", text).split(" ")), int)
+    read = [(_usual_pieces if len(chunk) <= USUAL_CHUNK else pieces)(chunk) for chunk in chunks.words]
+    starts, ends, words = zip(*chain.from_iterable(read), strict=True)
+    sizes, widths = np.fromiter(map(len, read), int), np.fromiter(map(len, chunks.words), int)[order] + 1
+    places = runs((sizes.cumsum() - sizes)[order], sizes[order])
+    offsets = np.repeat(widths.cumsum() - widths, sizes[order])
+    numbers = np.fromiter(map(index.__getitem__, words), int)
+    return np.array(starts)[places] + offsets, np.array(ends)[places] + offsets, numbers[places]

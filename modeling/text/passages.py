@@ -14,9 +14,9 @@ from modeling.text.words import UNSPACED
 
 PARAGRAPH_END = re.compile(r"\n[^\S\n]*+\n\s*+|\u2029\s*+|(?<=[.!?。！？।؟\"”])[^\S\n]*+\n\s*+(?![a-z])")
 SENTENCE_END = regex.compile(
-    r"""(?: (?<!\b(?:\p{Lu}|Mrs?|Ms|Messrs|Dr|St|Prof|Gen|Col|Capt|Lt|Gov|Sen|Rep|Rev|Hon
-                      |Nos?|Nr|Fig|vs|cf|al|e\.g|i\.e))
-            \. | [!?…।؟۔] ) ["'”’»)\]]*+ \s++ (?![\p{Ll}])
+    r"""(?: \. (?<!\b(?:\p{Lu}|Mrs?|Ms|Messrs|Dr|St|Prof|Gen|Col|Capt|Lt|Gov|Sen|Rep|Rev|Hon
+                         |Nos?|Nr|Fig|vs|cf|al|e\.g|i\.e)\.)
+          | [!?…।؟۔] ) ["'”’»)\]]*+ \s++ (?![\p{Ll}])
       | [。！？]++ ["”’」』）]*+ \s*+
       | \n [^\S\n]*+ \n \s*+
       | (?<=\p{Thai}) \s++ (?=\p{Thai})""",

@@ -93,3 +93,9 @@ class Index(dict[str, int]):
         self[word] = number = len(self.words)
         self.words.append(word)
         return number
+
+    def copy(self) -> "Index":
+        other = Index()
+        other.update(self)
+        other.words = self.words.copy()
+        return other
