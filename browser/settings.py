@@ -1,4 +1,4 @@
-"""Every setting that comes from the environment is listed in docs/reference.md."""
+"""Every setting that comes from the environment is listed in docs/settings.md."""
 
 import hashlib
 from importlib.util import find_spec

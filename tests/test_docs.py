@@ -9,7 +9,7 @@ from modeling.options import Options
 from modeling.readers.limits import Limits
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
 
 
 def test_every_setting_is_documented():
@@ -35,8 +35,14 @@ def test_every_link_leads_somewhere():
         assert not anchor or anchor in anchors(target), (page.name, link)
 
 
+def test_every_page_is_in_a_table_of_contents():
+    lists = [ROOT / name for name in ("README.md", "docs/models.md", "docs/benchmarks/README.md")]
+    listed = {each.parent / file for each in lists for file in re.findall(r"\]\(([^)#]+\.md)", each.read_text())}
+    assert set((ROOT / "docs").rglob("*.md")) <= listed
+
+
 def options_table():
-    """As docs/reference.md has it, from what the families declare."""
+    """As docs/commands.md has it, from what the families declare."""
     shared, rows = {each.name for each in Options.declared()}, ["| Model | Its own options |", "|---|---|"]
     for key, family in families.discover().items():
         own = [each for each in family.options.declared() if each.name not in shared]
@@ -45,9 +51,9 @@ def options_table():
     return "\n".join(rows)
 
 
-def test_the_reference_lists_every_model_option_and_command():
-    reference, chooser = ((ROOT / "docs" / name).read_text() for name in ("reference.md", "models.md"))
-    assert options_table() in reference, options_table()
+def test_the_manual_lists_every_model_option_and_command():
+    listing, chooser = ((ROOT / "docs" / name).read_text() for name in ("commands.md", "models.md"))
+    assert options_table() in listing, options_table()
     assert not [key for key in families.discover() if f"`{key}`" not in chooser]
     commands = {name.replace("_", "-") for name, app in get_commands().items() if app == "browser"} - {"run-job"}
-    assert not [name for name in commands if f"`{name} " not in reference]
+    assert not [name for name in commands if f"`{name} " not in listing]
