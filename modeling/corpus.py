@@ -12,7 +12,7 @@ from modeling.text import given
 from modeling.text.languages import RIGHT_TO_LEFT
 from modeling.text.lexicon import Lexicon
 from modeling.text.pruning import Account
-from modeling.text.vocabulary import tally
+from modeling.text.tally import tally
 
 
 @dataclass(frozen=True, eq=False)

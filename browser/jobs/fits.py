@@ -67,12 +67,7 @@ def stored(fit: int) -> Fit:
 
 def _describe(corpus: Corpus, result: TopicFit, index: indexes.Index, topic: int) -> Topic:
     texts = reading.tag_documents(result, _typical_texts(corpus, result, index, topic))
-    best = {row: reading.best_sentence(result, tagged, topic) for row, tagged in texts.items()}
-    sentences: dict[str, int] = {}  # By wording, since corpora repeat themselves; and one from each source.
-    for row in sorted(best, key=lambda row: -best[row][0]):
-        sources = result.corpus.sources[list(sentences.values())]
-        if best[row][0] and len(sentences) < SENTENCES and result.corpus.sources[row] not in sources:
-            sentences.setdefault(best[row][1], row)
+    sentences = reading.best_sentences(result, texts, topic, SENTENCES)
     name = "" if result.names is None else str(result.names[topic])
     return Topic(
         number=topic + 1,

@@ -11,7 +11,7 @@ from browser.pages.parts import axes, quoting
 from browser.pages.parts.entries import Entry, entries
 from browser.pages.parts.paging import Paging
 from browser.pages.parts.shares import Share, leading
-from browser.site import Site
+from browser.site import LEAST_SOURCES, Site
 from modeling.analysis import words
 from modeling.analysis.ranking import top
 
@@ -60,7 +60,7 @@ def word(site: Site, query: Query, word: str) -> WordPage:
     # Which documents use a word is part of their text.
     paging = Paging.of(query, len(rows) if site.shows_text else 0, DOCUMENTS)
     best = top(counts, paging.stop if site.shows_text else 0)[paging.start :]
-    others, scores = words.related(result, index, found, 16)
+    others, scores = words.related(result, index, found, 16, LEAST_SOURCES)
     uses, chart = [], None
     if (timeline := index.timeline) and len(rows):
         axis, totals = axes.of_calendar(timeline), timeline.totals(rows, counts).astype(int)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.analysis import tokens
+from modeling.analysis import TINY, tokens
+from modeling.corpus import Corpus
 from modeling.result import TopicFit
 
 ALIKE = 0.65  # Hellinger. Unrelated topics are usually more than 0.8 apart.
 SAMPLED_TOKENS, CELLS_AT_ONCE = 100_000, 2**21
 MOST, MAIN = 0.5, 0.2  # Parts of a topic's tokens.
-TINY = 1e-30
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Match:
 
 def distances(first: TopicFit, second: TopicFit) -> np.ndarray:
     """Hellinger, (first's topics, second's topics), over the words that both have."""
-    theirs = _translation(first, second)
+    theirs = translation(first.corpus, second.corpus)
     shared = np.flatnonzero(theirs >= 0)
     roots = []
     for weights in (first.topic_word[:, shared], second.topic_word[:, theirs[shared]]):
@@ -49,7 +49,7 @@ def flows(first: TopicFit, second: TopicFit) -> np.ndarray:
     common = min(len(first.corpus), len(second.corpus))
     rows, counts = tokens.sample(first, SAMPLED_TOKENS)
     cells = counts.tocoo()
-    documents, theirs = rows[cells.row], _translation(first, second)[cells.col]
+    documents, theirs = rows[cells.row], translation(first.corpus, second.corpus)[cells.col]
     kept = np.flatnonzero((documents < common) & (theirs >= 0))
     kept = kept[second.modelled[documents[kept]]]
     total = np.zeros((len(first.topic_word), len(second.topic_word)))
@@ -80,12 +80,12 @@ def made_of(flows: np.ndarray, topic: int, these: np.ndarray) -> bool:
     return bool(given[these].sum() > MOST * given.sum() and these[main].all())
 
 
+def translation(first: Corpus, second: Corpus) -> np.ndarray:
+    """Where each of the first's words is in the second's vocabulary, or -1."""
+    known = second.word_ids
+    return np.array([known.get(word, -1) for word in first.vocabulary])
+
+
 def _likeliest(fit: TopicFit, documents: np.ndarray, words: np.ndarray) -> np.ndarray:
     """One topic and not a distribution, so that a fit compared with itself shows no crossing."""
     return (fit.doc_topic[documents] * fit.topic_word.T[words]).argmax(1)
-
-
-def _translation(first: TopicFit, second: TopicFit) -> np.ndarray:
-    """Where each of the first's words is in the second's vocabulary, or -1."""
-    known = second.corpus.word_ids
-    return np.array([known.get(word, -1) for word in first.vocabulary])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from modeling.analysis import coherence, similarity, specificity, tokens
+from modeling.analysis import TINY, coherence, similarity, specificity, tokens
 from modeling.periods import OUTSIDE
 from modeling.result import TopicFit
 
@@ -13,7 +13,6 @@ SHUFFLES = 2  # Enough for the mean, which is all that a verdict uses: shuffles 
 FEWEST_TOKENS = 100
 CELLS_AT_ONCE, LISTS_AT_ONCE = 2**22, 1_000
 EMPTY = 0.03  # Of the size that topics of equal size would have.
-TINY = 1e-30
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,17 @@ def phrases(texts: Iterable[Tagged], topic: int, count: int) -> list[str]:
     return [spellings[run].most_common(1)[0][0] for run in chosen]
 
 
-def best_sentence(fit: TopicFit, tagged: Tagged, topic: int) -> tuple[float, str]:
+def best_sentences(fit: TopicFit, texts: dict[int, Tagged], topic: int, count: int) -> dict[str, int]:
+    """Sentences that show the topic, best first, with their rows. No two share a source or their wording."""
+    best = {row: _best_sentence(fit, tagged, topic) for row, tagged in texts.items()}
+    chosen: dict[str, int] = {}
+    for row, (score, sentence) in sorted(best.items(), key=lambda item: -item[1][0]):
+        if score and len(chosen) < count and fit.corpus.sources[row] not in fit.corpus.sources[list(chosen.values())]:
+            chosen.setdefault(sentence, row)
+    return chosen
+
+
+def _best_sentence(fit: TopicFit, tagged: Tagged, topic: int) -> tuple[float, str]:
     """The sentence of readable length that is richest in different, weighty words of the topic, with its score."""
     spans = np.array([span for span in sentences(tagged.text) if span[1] - span[0] in SENTENCE_CHARACTERS], int)
     if not len(spans):

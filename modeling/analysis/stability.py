@@ -15,6 +15,7 @@ from modeling.result import Method, TopicFit
 from modeling.subsets import without_documents
 
 RUNS = 5
+UNRELATED = 0.8  # Hellinger. Topics further apart are not paired.
 LEFT_OUT = 3  # One text in this many, where the seed alone would change nothing.
 SOUGHT_AMONG = 2 * TOP_WORDS  # A word that slips from tenth place to eleventh has not gone.
 
@@ -42,7 +43,7 @@ def stability(fit: TopicFit, runs: int = RUNS, progress: Progress = silent) -> l
         corpus = _thinned(fit.corpus, settings["seed"]) if steady else fit.corpus
         again = families.topics_alone(corpus, method.family, progress=watched, **settings)
         sought = top_words(again.topic_word, SOUGHT_AMONG)
-        for match in matching.pair(fit, again, within=0.8):
+        for match in matching.pair(fit, again, within=UNRELATED):
             found[run, match.first] = np.isin(lists[match.first], sought[match.second])
     returns, recurrences = (found.mean(2) > 0.5).sum(0).tolist(), found.sum(0).tolist()
     return [

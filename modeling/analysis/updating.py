@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 from modeling import families
+from modeling.analysis.matching import translation
+from modeling.analysis.revising import FLOOR
 from modeling.corpus import Corpus
 from modeling.errors import ModelingError
 from modeling.family import Start
@@ -12,7 +14,6 @@ from modeling.progress import Progress, silent
 from modeling.result import TopicFit
 
 LEAST_KNOWN = 0.2  # The part of the corpus's tokens that must be words of the fit.
-FLOOR = 1e-9  # Every token must be open to some topic.
 
 
 def updatable(fit: TopicFit) -> bool:
@@ -25,7 +26,7 @@ def check(fit: TopicFit, corpus: Corpus) -> None:
     if not fit.method or not updatable(fit):
         raise ModelingError("This kind of model cannot start from given topics, so it cannot be updated. Fit it anew.")
     families.check(corpus, fit.method.family, **fit.method.options)
-    if _frequencies(corpus)[_places(fit, corpus) >= 0].sum() < LEAST_KNOWN:
+    if _frequencies(corpus)[translation(corpus, fit.corpus) >= 0].sum() < LEAST_KNOWN:
         raise ModelingError("Too few of this corpus’s words are known to the fit for it to be updated. Fit it anew.")
 
 
@@ -36,7 +37,7 @@ def update(fit: TopicFit, corpus: Corpus, *, progress: Progress = silent, **chec
     """
     check(fit, corpus)
     assert fit.method
-    places, frequencies = _places(fit, corpus), _frequencies(corpus)
+    places, frequencies = translation(corpus, fit.corpus), _frequencies(corpus)
     weights = np.where(places >= 0, fit.topic_word[:, places], frequencies) + np.float32(FLOOR)
     weights /= weights.sum(1, keepdims=True)
     # One row stands for every document, so that a streamed fit needs no table as long as the corpus.
@@ -45,11 +46,6 @@ def update(fit: TopicFit, corpus: Corpus, *, progress: Progress = silent, **chec
     return families.fit(
         corpus, fit.method.family, progress=progress, start=start, **checkpointing, **fit.method.options
     )
-
-
-def _places(fit: TopicFit, corpus: Corpus) -> np.ndarray:
-    """Where each of the corpus's words is in the fit's vocabulary, or -1."""
-    return np.array([fit.corpus.word_ids.get(word, -1) for word in corpus.vocabulary])
 
 
 def _frequencies(corpus: Corpus) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.analysis import words
+from modeling.analysis import TINY, words
 from modeling.analysis.index import Index
 from modeling.analysis.ranking import top
 from modeling.analysis.trends import Timeline
@@ -36,13 +36,13 @@ class Wording:
     def at_ends(self, weights: np.ndarray) -> np.ndarray:
         """Pool (periods, words) into (2, words)."""
         spans = (slice(first, last + 1) for first, last in self.ends)
-        return np.array([np.average(weights[span], 0, self.mass[span] + words.TINY) for span in spans])
+        return np.array([np.average(weights[span], 0, self.mass[span] + TINY) for span in spans])
 
     @property
     def distinctive(self) -> np.ndarray:
         """How much each word sets its period apart: its term in the divergence from the topic over all time."""
-        usual = np.average(self.weights, 0, self.mass + words.TINY)
-        return self.weights * np.log((self.weights + words.TINY) / (usual + words.TINY))
+        usual = np.average(self.weights, 0, self.mass + TINY)
+        return self.weights * np.log((self.weights + TINY) / (usual + TINY))
 
 
 def wording(fit: TopicFit, index: Index, timeline: Timeline, topic: int) -> Wording:
@@ -55,7 +55,7 @@ def wording(fit: TopicFit, index: Index, timeline: Timeline, topic: int) -> Word
     candidates = words.probable(fit, topic)
     read = typical(timeline, amounts, max(READ_DOCUMENTS // len(mass), 5))
     uses = words.usage(fit, topic, read, candidates)
-    return Wording(candidates, uses / np.array([[amounts[rows].sum() + words.TINY] for rows in read]), mass)
+    return Wording(candidates, uses / np.array([[amounts[rows].sum() + TINY] for rows in read]), mass)
 
 
 def scant(fit: TopicFit, timeline: Timeline, topic: int, mass: np.ndarray) -> np.ndarray:
@@ -78,7 +78,7 @@ def carried(fit: TopicFit, index: Index, timeline: Timeline, word: int) -> np.nd
     for period, weights in enumerate(_in_topics(fit, timeline, word)):
         own = order[bounds[period] : bounds[period + 1]]
         shares = fit.doc_topic[rows[own]]
-        uses.append(counts[own] / (shares @ weights + words.TINY) @ shares * weights)
+        uses.append(counts[own] / (shares @ weights + TINY) @ shares * weights)
     return np.array(uses)
 
 
@@ -91,7 +91,7 @@ def course(fit: TopicFit, index: Index, timeline: Timeline, topic: int, word: in
     """A word's part of a topic in each period. For usage, every document counts."""
     if timeline.fitted:
         return _in_topics(fit, timeline, word)[:, topic].astype(float)
-    return np.minimum(carried(fit, index, timeline, word)[:, topic] / (mass + words.TINY), 1)
+    return np.minimum(carried(fit, index, timeline, word)[:, topic] / (mass + TINY), 1)
 
 
 def moved(
@@ -106,7 +106,7 @@ def moved(
     early, late = found.at_ends(np.array([course(fit, index, timeline, topic, word, found.mass) for word in ids]).T)
     gains = (np.sqrt(late) - np.sqrt(early)) * (np.maximum(early, late) >= LEAST_RATIO * np.minimum(early, late))
     # The root of a Poisson count has a variance of a quarter.
-    error = np.sqrt(sum(0.25 / (found.mass[first : last + 1].sum() + words.TINY) for first, last in found.ends))
+    error = np.sqrt(sum(0.25 / (found.mass[first : last + 1].sum() + TINY) for first, last in found.ends))
     least = 0 if timeline.fitted else LEAST_Z * error
     rose, fell = (
         [(int(ids[at]), float(early[at]), float(late[at])) for at in top(signed, count) if signed[at] > least]
@@ -126,8 +126,8 @@ def taken_up(fit: TopicFit, row: int, topic: int, count: int) -> np.ndarray:
     """A document's words that a topic weighed most clearly higher in the next period. It must have a next one."""
     assert fit.words_over_time
     period, used = fit.words_over_time.of_document[row], fit.corpus.counts[[row]]
-    now, then = (fit.words_over_time.weights[each][:, used.indices] + words.TINY for each in (period, period + 1))
-    own = used.data * fit.doc_topic[row, topic] * now[topic] / (fit.doc_topic[row] @ now + words.TINY)
+    now, then = (fit.words_over_time.weights[each][:, used.indices] + TINY for each in (period, period + 1))
+    own = used.data * fit.doc_topic[row, topic] * now[topic] / (fit.doc_topic[row] @ now + TINY)
     gains = own * np.log(then[topic] / now[topic]) * (then[topic] >= LEAST_GROWTH * now[topic]) * (own >= 0.5)
     return used.indices[top(gains, min(count, int(np.count_nonzero(gains))))]
 

@@ -5,15 +5,15 @@ from collections.abc import Collection
 
 import numpy as np
 
+from modeling.analysis import TINY
 from modeling.analysis.index import Index
 from modeling.analysis.ranking import top
 from modeling.analysis.reading import Tagged
 from modeling.result import TopicFit
 
-TINY = 1e-30
 CANDIDATES = 1000
 LABEL_CHARACTERS = 36
-FEWEST_IN_COMMON = 5
+SAMPLED_DOCUMENTS = 400
 
 
 def probable(fit: TopicFit, topic: int) -> np.ndarray:
@@ -52,18 +52,18 @@ def topics_of(fit: TopicFit, index: Index, words: np.ndarray) -> np.ndarray:
     return expected / (expected.sum(1, keepdims=True) + TINY)
 
 
-def related(fit: TopicFit, index: Index, word: int, count: int, sample: int = 400) -> tuple[np.ndarray, np.ndarray]:
+def related(fit: TopicFit, index: Index, word: int, count: int, fewest: int) -> tuple[np.ndarray, np.ndarray]:
     """Words that turn up in the same documents and belong to the same topics, with a score up to 1.
 
     The score is their NPMI over documents times the overlap of their topics. A common word's documents are sampled.
-    Too few texts in common would be chance, and would spell those texts out; the topics alone then decide.
+    Under `fewest` texts in common would be chance, and would spell those texts out; the topics alone then decide.
     """
     rows, _ = index.uses(word)
-    sampled = rows[np.linspace(0, len(rows) - 1, min(sample, len(rows))).astype(int)]
+    sampled = rows[np.linspace(0, len(rows) - 1, min(SAMPLED_DOCUMENTS, len(rows))).astype(int)]
     together = np.bincount(fit.corpus.counts[sampled].indices, minlength=len(fit.vocabulary))
     together[word] = 0
-    others = np.flatnonzero(together >= FEWEST_IN_COMMON)
-    if len(others) and len(np.unique(fit.corpus.sources[sampled])) >= FEWEST_IN_COMMON:
+    others = np.flatnonzero(together >= fewest)
+    if len(others) and len(np.unique(fit.corpus.sources[sampled])) >= fewest:
         documents = np.count_nonzero(fit.modelled) + 1
         joint = np.minimum(together[others] * len(rows) / len(sampled), index.spreads[others]) / documents
         npmi = np.log(joint * documents**2 / len(rows) / index.spreads[others]) / -np.log(joint)

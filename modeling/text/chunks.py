@@ -4,9 +4,8 @@ from array import array
 
 import numpy as np
 
-from modeling.text.words import Index, pieces
+from modeling.text.words import END, Index, pieces
 
-END = b" . "  # Follows each text, as a BREAK.
 SLOT_BITS = 20
 REMEMBERED_WORDS = 10_000_000
 LONG = 48  # Bytes. A longer chunk is hashed singly.
@@ -25,7 +24,7 @@ class Chunks:
         """The word numbers of some UTF-8 texts, with a BREAK after each, and the places at which they end."""
         if len(self._words) > REMEMBERED_WORDS:
             self._forget()
-        text = b" " + END.join([*texts, b" " * 8])
+        text = b" " + END.encode().join([*texts, b" " * 8])
         solid = np.frombuffer(text, np.uint8) > 32
         edges = np.flatnonzero(solid[1:] != solid[:-1]) + 1
         starts = edges[::2].copy()

@@ -14,15 +14,6 @@ UNKNOWN = "und"
 RIGHT_TO_LEFT = frozenset({"ar", "fa", "he", "ps", "ug", "ur"})
 # The detector tells these apart, but they share the stop words of a larger language.
 VARIETIES = {"arz": "ar", "nb": "no", "nn": "no", "sh": "hr", "wuu": "zh", "yue": "zh"}
-# What may stand inside a phrase, as in "secretary of the treasury".
-CONNECTORS = {
-    "ca": ["de", "de la", "del"],
-    "en": ["of", "of the"],
-    "es": ["de", "de la", "del"],
-    "fr": ["de", "de la", "des", "du"],
-    "it": ["del", "della", "di"],
-    "pt": ["da", "de", "do"],
-}
 TELLING_LENGTH = 80  # Characters. Shorter texts are too easily mistaken, so they are judged together.
 MINORITY_SHARE, MINORITY_TEXTS = 0.01, 3
 

@@ -10,15 +10,14 @@ import numpy as np
 
 from modeling.text.chunks import runs
 from modeling.text.endings import reducer
-from modeling.text.languages import CONNECTORS, UNKNOWN
+from modeling.text.languages import UNKNOWN
 from modeling.text.markup import mask
 from modeling.text.mending import mended
-from modeling.text.phrases import Block, Joiner, Phrase
+from modeling.text.phrases import Block, Joiner, Phrase, numbered_connectors
 from modeling.text.spelling import Spelling
-from modeling.text.words import BREAK, DANGLING, Index, fold, pieces
+from modeling.text.words import BREAK, DANGLING, END, Index, fold, pieces
 
 GAP = re.compile(r"[^\S ]|[\0-\x1f]")  # What parts chunks as a space does.
-END = " . "  # Follows each text, as a BREAK.
 BATCH_CHARACTERS = 1 << 20
 USUAL_CHUNK = 24  # Characters. Longer ones seldom come again.
 REMEMBERED = 1 << 15
@@ -76,7 +75,7 @@ class Lexicon:
     @cached_property
     def _joining(self) -> tuple[Index, list[Joiner], list[list[int]]]:
         index = Index()
-        connectors = [[index[word] for word in each.split()] for each in CONNECTORS.get(self.spelling.language, [])]
+        connectors = numbered_connectors(index, self.spelling.language)
         return index, [Joiner(phrases, index) for phrases in self.phrases], connectors
 
     @cached_property

@@ -1,6 +1,5 @@
 """Join words that belong together, scored by normalised pointwise mutual information (Bouma 2009)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +12,15 @@ THRESHOLD = 0.5
 REQUESTED = 2.0  # Above any real score.
 FEWEST, ONE_IN = 10, 100_000  # A phrase occurs at least this often, and at least once in so many words.
 TELLING_REPEATS = 100
+# What may stand inside a phrase, as in "secretary of the treasury". Stored phrases name these by their position.
+CONNECTORS = {
+    "ca": ["de", "de la", "del"],
+    "en": ["of", "of the"],
+    "es": ["de", "de la", "del"],
+    "fr": ["de", "de la", "des", "du"],
+    "it": ["del", "della", "di"],
+    "pt": ["da", "de", "do"],
+}
 
 
 @dataclass(frozen=True)
@@ -83,17 +91,20 @@ class Joiner:
         return Block(words[remain], block.links[remain], block.ends - np.searchsorted(places, block.ends)), remain
 
 
-def find(blocks: list[Block], index: Index, connectors: list[str]) -> list[Phrase]:
+def numbered_connectors(index: Index, language: str) -> list[list[int]]:
+    return [[index[word] for word in each.split()] for each in CONNECTORS.get(language, [])]
+
+
+def find(blocks: list[Block], index: Index, language: str) -> list[Phrase]:
     """The pairs that occur together far more often than chance would have them."""
-    counts = frequencies(blocks, len(index))
+    counts = index.frequencies(block.words for block in blocks)
     total = counts.sum()
     fewest = max(FEWEST, total // ONE_IN)
     codes, together = _frequent_pairs(blocks, counts >= fewest, fewest)
     left, link, right = codes >> 35, codes >> 32 & 7, codes & 0xFFFFFFFF
     scores = np.log(together / counts[left] * total / counts[right]) / np.log(total / together)
-    name = namer(index, connectors)
     chosen = np.flatnonzero((scores > THRESHOLD) & (left != right))
-    return [name(left[at], link[at], right[at], scores[at]) for at in chosen]
+    return [named(index, language, left[at], link[at], right[at], scores[at]) for at in chosen]
 
 
 def _frequent_pairs(blocks: list[Block], common: np.ndarray, fewest: int) -> tuple[np.ndarray, np.ndarray]:
@@ -120,23 +131,13 @@ def is_bag_of_words(blocks: list[Block]) -> bool:
     return together > max(TELLING_REPEATS, 10 * apart)
 
 
-def namer(index: Index, connectors: list[str]) -> Callable[[int, int, int, float], Phrase]:
-    def phrase(left: int, link: int, right: int, score: float) -> Phrase:
-        first, last = index.words[left], index.words[right]
-        if link >= CONNECTED:
-            between = f" {connectors[link - CONNECTED]} "
-        else:
-            between = "" if UNSPACED.match(first[-1]) and UNSPACED.match(last) else " "
-        return Phrase(first, int(link), last, first + between + last, float(score))
-
-    return phrase
-
-
-def frequencies(blocks: list[Block], numbers: int) -> np.ndarray:
-    counts = np.zeros(numbers, np.int64)
-    for block in blocks:
-        np.add.at(counts, block.words, 1)
-    return counts
+def named(index: Index, language: str, left: int, link: int, right: int, score: float) -> Phrase:
+    first, last = index.words[left], index.words[right]
+    if link >= CONNECTED:
+        between = f" {CONNECTORS[language][link - CONNECTED]} "
+    else:
+        between = "" if UNSPACED.match(first[-1]) and UNSPACED.match(last) else " "
+    return Phrase(first, int(link), last, first + between + last, float(score))
 
 
 def _code(left: np.ndarray, link: np.ndarray, right: np.ndarray) -> np.ndarray:

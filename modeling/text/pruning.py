@@ -63,6 +63,11 @@ def thresholds(asked: Preparation, spread: np.ndarray, occurrences: np.ndarray, 
     return Thresholds(asked.min_documents or fewest, asked.max_share or share, asked.max_words or MOST_WORDS)
 
 
+def lenient_thresholds(asked: Preparation, words: int) -> Thresholds:
+    """For a vocabulary that its owner has already chosen: whatever was left open drops nothing."""
+    return Thresholds(asked.min_documents or 1, asked.max_share or 1, asked.max_words or max(words, MOST_WORDS))
+
+
 def prune(
     limits: Thresholds, spread: np.ndarray, documents: int, listed: np.ndarray, wanted: np.ndarray
 ) -> dict[str, np.ndarray]:

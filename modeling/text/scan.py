@@ -58,10 +58,7 @@ class Scan:
         del self._chunks
 
     def occurrences(self) -> np.ndarray:
-        counts = np.zeros(len(self.index), np.int64)
-        for stream, _ in self.blocks:
-            np.add.at(counts, stream, 1)
-        return counts
+        return self.index.frequencies(stream for stream, _ in self.blocks)
 
     def drain(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Hand over, and forget, each block."""

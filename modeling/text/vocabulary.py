@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -12,14 +11,14 @@ from modeling.text import languages, phrases, pruning
 from modeling.text.endings import reducer
 from modeling.text.lexicon import Lexicon
 from modeling.text.mending import rejoin
-from modeling.text.phrases import Block, Joiner, Phrase
+from modeling.text.phrases import Block, Joiner, Phrase, numbered_connectors
 from modeling.text.preparation import Preparation
-from modeling.text.pruning import Account, Dropped, Thresholds
+from modeling.text.pruning import Account, Dropped
 from modeling.text.scan import Scan
 from modeling.text.spelling import NOT_A_WORD, STOP_WORD, Spelling, hyphenations
+from modeling.text.tally import tally
 from modeling.text.words import BREAK, Index
 
-SLAB = 1 << 20  # Tokens that are tallied together: few enough to stay in the processor's cache.
 FEW_STOP_WORDS = 0.15  # Of the words counted. Raw text has 30% to 50%.
 
 
@@ -42,7 +41,7 @@ def count(scan: Scan, asked: Preparation, progress: Progress) -> Counted:
         stop_words |= {word for word in index.words if reduce(word) in stop_words}
     rejoin(scan, stop_words)
     occurrences = scan.occurrences()
-    if chosen := _was_chosen(scan, occurrences, stop_words):
+    if already_chosen := _was_chosen(scan, occurrences, stop_words):
         spelling = Spelling(language, keep_words=frozenset(index.words) - {BREAK})
     else:
         variants = hyphenations(index.words, index, occurrences)
@@ -53,7 +52,7 @@ def count(scan: Scan, asked: Preparation, progress: Progress) -> Counted:
     rounds = _join_phrases(blocks, index, spelling, asked) if scan.ordered else []
 
     progress(0.6, "Counting words")
-    keys, names, renumber = _gather(index, phrases.frequencies(blocks, len(index)), reduce, asked.endings)
+    keys, names, renumber = _gather(index, index.frequencies(block.words for block in blocks), reduce, asked.endings)
     tokens, offsets = _flatten(blocks, renumber)
     counts = tally(tokens, offsets, len(keys))
 
@@ -62,10 +61,8 @@ def count(scan: Scan, asked: Preparation, progress: Progress) -> Counted:
     np.add.at(spread, counts.indices, 1)
     np.add.at(occurrences, tokens, 1)
     documents = int(np.count_nonzero(np.diff(offsets)))
-    if chosen:
-        limits = Thresholds(
-            asked.min_documents or 1, asked.max_share or 1, asked.max_words or max(len(keys), pruning.MOST_WORDS)
-        )
+    if already_chosen:
+        limits = pruning.lenient_thresholds(asked, len(keys))
     else:
         limits = pruning.thresholds(asked, spread, occurrences, documents)
     listed = {word: reduce(spelling.standard(word)) for word in (*asked.stop_words, *asked.keep_words)}
@@ -83,26 +80,6 @@ def count(scan: Scan, asked: Preparation, progress: Progress) -> Counted:
     return Counted(counts, [names[at] for at in kept], tokens, lexicon, account)
 
 
-def tally(tokens: np.ndarray, offsets: np.ndarray, words: int) -> sparse.csr_array:
-    """The counts of documents whose word ids lie between successive offsets."""
-    starts = np.zeros(len(offsets), np.int32 if len(tokens) < 2**31 else np.int64)
-    columns, values = np.empty_like(tokens), np.empty_like(tokens)  # What is never written takes no memory.
-    edges = np.unique(np.r_[0, np.searchsorted(offsets, np.arange(0, len(tokens), SLAB)), len(offsets) - 1])
-    for first, end in pairwise(edges):
-        slab = _tally_slab(tokens[offsets[first] : offsets[end]], offsets[first : end + 1] - offsets[first], words)
-        starts[first : end + 1] = starts[first] + slab.indptr
-        columns[starts[first] : starts[end]], values[starts[first] : starts[end]] = slab.indices, slab.data
-    return sparse.csr_array((values[: starts[-1]], columns[: starts[-1]], starts), shape=(len(offsets) - 1, words))
-
-
-def _tally_slab(tokens: np.ndarray, offsets: np.ndarray, words: int) -> sparse.csr_array:
-    cells = np.ones(len(tokens), np.int32), tokens, offsets.astype(np.int32)
-    ones = sparse.csr_array(cells, shape=(len(offsets) - 1, words))
-    by_word = ones.tocsc()  # Turning the matrix over and back sorts it in linear time.
-    by_word.sum_duplicates()
-    return by_word.tocsr()
-
-
 def _was_chosen(scan: Scan, occurrences: np.ndarray, stop_words: frozenset[str]) -> bool:
     """Whether these are counts whose owner has already taken the stop words out, and so chosen the vocabulary."""
     stops = [scan.index[word] for word in stop_words if word in scan.index]
@@ -117,24 +94,20 @@ def _without_stop_words(scan: Scan, spelling: Spelling, counts: np.ndarray) -> t
     occurrences = np.bincount(standard, counts, len(index))
     occurrences[index[BREAK]] = 0
     dropped = {why: Dropped.of(index.words, occurrences, objections == why) for why in (STOP_WORD, NOT_A_WORD)}
-    connectors = _connectors(index, spelling)
+    connectors = numbered_connectors(index, spelling.language)
     return [Block.of(stream, ends, renumber.take(stream), connectors)[0] for stream, ends in scan.drain()], dropped
-
-
-def _connectors(index: Index, spelling: Spelling) -> list[list[int]]:
-    return [[index[word] for word in each.split()] for each in languages.CONNECTORS.get(spelling.language, [])]
 
 
 def _join_phrases(blocks: list[Block], index: Index, spelling: Spelling, asked: Preparation) -> list[list[Phrase]]:
     """Join, in place, the phrases that are found and those that either of the editor's lists names."""
-    connectors = languages.CONNECTORS.get(spelling.language, [])
     requests = [_request(entry, index, spelling) for entry in (*asked.keep_words, *asked.stop_words) if " " in entry]
-    name, rounds = phrases.namer(index, connectors), []
+    language, rounds = spelling.language, []
     search = asked.phrases and not phrases.is_bag_of_words(blocks)
     for _ in range(phrases.ROUNDS):
         requests = [each for each in requests if len(each.words) > 1 and each.links[1:].all()]
-        found = phrases.find(blocks, index, connectors) if search else []
-        found += [name(each.words[0], each.links[1], each.words[1], phrases.REQUESTED) for each in requests]
+        found = phrases.find(blocks, index, language) if search else []
+        for each in requests:
+            found.append(phrases.named(index, language, each.words[0], each.links[1], each.words[1], phrases.REQUESTED))
         if not found:
             break
         rounds.append(list({(each.left, each.link, each.right): each for each in found}.values()))
@@ -148,7 +121,7 @@ def _join_phrases(blocks: list[Block], index: Index, spelling: Spelling, asked: 
 def _request(entry: str, index: Index, spelling: Spelling) -> Block:
     stream = np.array([index[word] for word in entry.split()])
     words = np.array([index[spelling.counted(word)] for word in entry.split()])
-    return Block.of(stream, np.zeros(0, int), words, _connectors(index, spelling))[0]
+    return Block.of(stream, np.zeros(0, int), words, numbered_connectors(index, spelling.language))[0]
 
 
 def _gather(

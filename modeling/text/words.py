@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+import numpy as np
 import regex
 
 from modeling.text.markup import ACRONYMS, LINE_HYPHEN, PADDING
 
 BREAK = ""  # Stands for punctuation, a number or an address: no phrase runs across it.
+END = " . "  # Follows each of several texts that are read as one, and gives a BREAK.
 DANGLING = LINE_HYPHEN  # A BREAK that is a hyphen and a space, which may be where a line once ended: "govern- ment".
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -93,6 +95,13 @@ class Index(dict[str, int]):
         self[word] = number = len(self.words)
         self.words.append(word)
         return number
+
+    def frequencies(self, streams: Iterable[np.ndarray]) -> np.ndarray:
+        """How often each of its numbers occurs in these arrays."""
+        counts = np.zeros(len(self), np.int64)
+        for stream in streams:
+            np.add.at(counts, stream, 1)
+        return counts
 
     def copy(self) -> "Index":
         other = Index()

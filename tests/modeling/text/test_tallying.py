@@ -4,16 +4,16 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from modeling.text import phrases, vocabulary
+from modeling.text import phrases, tally
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_counts_do_not_depend_on_where_the_slabs_end(seed, monkeypatch):
     random = np.random.default_rng(seed)
-    monkeypatch.setattr(vocabulary, "SLAB", int(random.integers(1, 30)))
+    monkeypatch.setattr(tally, "SLAB", int(random.integers(1, 30)))
     offsets = np.r_[0, np.cumsum(random.choice([0, 0, 1, 7, 50], seed))]
     tokens = random.integers(9, size=offsets[-1], dtype=np.int32)
-    counts = vocabulary.tally(tokens, offsets, 9)
+    counts = tally.tally(tokens, offsets, 9)
     assert counts.toarray().tolist() == [np.bincount(tokens[a:b], minlength=9).tolist() for a, b in pairwise(offsets)]
     assert counts.has_canonical_format and counts.dtype == counts.indices.dtype == np.int32
 
