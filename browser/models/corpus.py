@@ -1,9 +1,10 @@
 from typing import Any
+from urllib.parse import quote
 
 from django.conf import settings
 from django.db import models, transaction
 from django.db.models.signals import post_delete
-from django.urls import reverse
+from django.urls import get_script_prefix
 
 import modeling
 from browser.models.stored import SLUG_LENGTH, Stored, discard_own_folder
@@ -61,7 +62,11 @@ class Corpus(Stored):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("corpus", args=[self.slug])
+        return quote(f"{get_script_prefix()}c/{self.slug}/")  # `reverse` would have a command import every view.
+
+    @property
+    def report_url(self) -> str:
+        return f"{self.get_absolute_url()}-/report/"
 
     @transaction.atomic
     def hand_over(self, heir: Any) -> None:

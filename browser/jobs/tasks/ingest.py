@@ -4,8 +4,6 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from django.urls import reverse
-
 from browser import names, reports
 from browser.jobs import corpora, queue
 from browser.jobs.attempt import Attempt
@@ -69,7 +67,7 @@ def run(
         corpora.commit(attempt, corpus)
         fitting = _queue_fit(attempt, corpus, topics) if topics else None
         # Nobody should reach the topics without learning that some of their documents are missing from them.
-        report_url = reverse("report", args=[corpus.slug])
+        report_url = corpus.report_url
         attempt.job.result_url = fitting.get_absolute_url() if fitting and not reading.report.lost else report_url
     staged.discard()
 

@@ -85,7 +85,7 @@ class Command(ProductCommand):
         for entry in notable[:LISTED_ENTRIES]:
             self.stdout.write(f"  {entry.where()}: {entry.reason}")
         if len(notable) > LISTED_ENTRIES:
-            self.stdout.write(f"  The rest are in the import report, at {corpus.get_absolute_url()}-/report/.")
+            self.stdout.write(f"  The rest are in the import report, at {corpus.report_url}.")
         size = counted(corpus.document_count, "passage" if corpus.passage_words else "document")
         self.stdout.write(f"{corpus.slug} has {size} and {counted(len(prepared.vocabulary), 'different word')}.")
 
