@@ -4,13 +4,21 @@ import os
 import re
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+# Linux starts a new program's peak memory at that of the process that launched it. So a small one does.
+LAUNCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+if code := subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL):
+    sys.exit(code)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -20,13 +28,9 @@ class Cost:
 
 
 def python(*arguments: object, **environment: str) -> Cost:
-    began = time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
-    child = subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
+    command = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, *map(str, arguments)]
+    seconds, kilobytes = map(float, subprocess.check_output(command, env=os.environ | environment).split())
+    return Cost(seconds, kilobytes * 1024 / 1e6)
 
 
 def topicarium(data: Path, *arguments: object, **environment: str) -> Cost:
