@@ -35,6 +35,7 @@ class DocumentsForm(forms.Form):
     date_order = forms.CharField(required=False, help_text="dmy or mdy.")
     years_from = forms.IntegerField(required=False, help_text="Two-digit years fall in the century that starts here.")
     decimal = forms.CharField(required=False, help_text="The decimal mark: point or comma.")
+    after_year = forms.CharField(required=False, help_text="Whether 2010/11 ends in a month or a year: month or year.")
 
     def choices(self) -> Choices:
         assert isinstance(self.data, QueryDict)

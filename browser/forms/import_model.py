@@ -28,6 +28,11 @@ class ImportModelForm(forms.Form):
     years_from = forms.IntegerField(
         label="Two-digit years start from", help_text="With 1950, they run from 1950 to 2049.", required=False
     )
+    after_year = forms.ChoiceField(
+        label="A date like 2010/11",
+        choices=[("", "Tell from the other dates"), ("month", "Is a month"), ("year", "Is an academic or fiscal year")],
+        required=False,
+    )
     decimal = forms.ChoiceField(
         label="The decimal mark",
         choices=[("", "Tell from the numbers"), ("point", "A point"), ("comma", "A comma")],

@@ -19,7 +19,7 @@ from modeling.readers.reading import PASSAGE_WORDS
 from modeling.text import languages
 
 ROLES = {"title": "Title", "date": "Date", "authors": "Authors", "id": "Your own id"}
-ANSWERS = ("date_order", "years_from", "decimal")
+ANSWERS = ("date_order", "years_from", "decimal", "after_year")
 SHOWN_DOCUMENTS = 5
 
 

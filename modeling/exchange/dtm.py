@@ -11,7 +11,7 @@ from modeling.exchange.companions import take_vocabulary
 from modeling.exchange.ldac import read_settings
 from modeling.exchange.matrices import distributions
 from modeling.exchange.model import Model
-from modeling.exchange.pile import Pile, base_name
+from modeling.exchange.pile import Pile
 from modeling.parts.drift import WordsOverTime
 from modeling.readers import File
 from modeling.readers.decoding import read_text
@@ -56,7 +56,7 @@ def read(pile: Pile) -> Model | None:
 
 
 def _topic(file: File) -> int:
-    return int(re.findall(r"\d+", base_name(file))[0])
+    return int(re.findall(r"\d+", file.base_name)[0])
 
 
 def _numbers(file: File, columns: int = 1, expected: int | None = None) -> np.ndarray:

@@ -4,6 +4,7 @@ from modeling.errors import ModelingError
 from modeling.exchange import arrays, companions, dtm, ldac, mallet, pyldavis, sidecar
 from modeling.exchange.model import Model
 from modeling.exchange.pile import Pile
+from modeling.readers.formats.fitted import MALLET_DOC_TOPICS, MALLET_KEYS
 
 # DTM's folder also holds the LDA-C model that it started from, and MALLET's files may be named like plain arrays.
 READERS = (dtm.read, mallet.read, ldac.read, pyldavis.read, arrays.read)
@@ -47,7 +48,7 @@ def _pickle_advice(name: str) -> str:
 def _advice(pile: Pile) -> str:
     if damaged := next((file for file in pile.files if file.problem), None):
         return f"{damaged.name}: {damaged.problem}"
-    if found := pile.starting(mallet.DOC_TOPICS) or pile.starting(mallet.KEYS):
+    if found := pile.starting(MALLET_DOC_TOPICS) or pile.starting(MALLET_KEYS):
         return f"{found[0].name} gives no weights for the topics' words. Add the file of MALLET's --output-state."
     if found := pile.starting(rb"\xac\xed"):
         return f"{found[0].name} can be read only by MALLET. Have it write --output-state, and import that."

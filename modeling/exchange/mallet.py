@@ -16,26 +16,24 @@ from modeling.exchange.model import Model
 from modeling.exchange.pile import Pile
 from modeling.readers import File, Limits
 from modeling.readers.decoding import open_text, read_text
+from modeling.readers.formats.fitted import MALLET_DOC_TOPICS, MALLET_KEYS, MALLET_STATE
 from modeling.readers.table import unreadable_as
 from modeling.readers.values import one_line
 
 LAYOUT = "MALLET output"
-STATE = rb"#doc source pos typeindex type topic"
-DOC_TOPICS = rb"#doc \w+ topic|0\t[^\t\n]*\t(?:\d+\t)?[01][.,][\d.,E-]+\t|0\t[^\t\n]*\t\d[.,]\d+E-\d+\t"
 WORD_WEIGHTS = rb"(?:0\t[^\t\n]+\t\d[\d.E-]*\r?\n){2}"
-KEYS = rb"0\t\d+[.,]\d+\t[^\t\n]*\n1\t\d+[.,]\d+\t"
 # A document's first token is at place 0. A source may hold spaces, and so may a word.
 OPENING = re.compile(r"^((\d+) (.*) )0 \d+ .+ \d+\s*$")
 MOST_TOPICS = 10_000
 
 
 def read(pile: Pile) -> Model | None:
-    state = pile.take("MALLET's state", pile.starting(STATE))
+    state = pile.take("MALLET's state", pile.starting(MALLET_STATE))
     weights = pile.take("MALLET's word weights", pile.starting(WORD_WEIGHTS))
     if not state and not weights:
         return None
-    shares = pile.take("MALLET's doc-topics", pile.starting(DOC_TOPICS))
-    pile.discard(pile.starting(KEYS))
+    shares = pile.take("MALLET's doc-topics", pile.starting(MALLET_DOC_TOPICS))
+    pile.discard(pile.starting(MALLET_KEYS))
     if state:
         return _from_state(state, shares, pile.limits)
     if not weights or not shares:

@@ -13,7 +13,7 @@ class Pile:
 
     def named(self, pattern: str) -> list[File]:
         matches = re.compile(pattern, re.IGNORECASE).fullmatch
-        return [file for file in self.files if not file.problem and matches(base_name(file))]
+        return [file for file in self.files if not file.problem and matches(file.base_name)]
 
     def starting(self, pattern: bytes) -> list[File]:
         matches = re.compile(rb"(?:\xef\xbb\xbf)?(?:" + pattern + rb")").match
@@ -32,7 +32,3 @@ class Pile:
     def discard(self, files: list[File]) -> None:
         gone = set(files)
         self.files = [file for file in self.files if file not in gone]
-
-
-def base_name(file: File) -> str:
-    return file.name.rpartition("/")[2]

@@ -9,13 +9,11 @@ from modeling.exchange.model import Model
 from modeling.exchange.pile import Pile
 from modeling.readers import Choices, names
 from modeling.readers.documents import DocumentMaker
-from modeling.readers.guessing import Sampled, guess
-from modeling.readers.questions import place, settle_dates, settle_numbers
+from modeling.readers.guessing import columns_of, guess
+from modeling.readers.sampling import SAMPLE_ROWS
 from modeling.readers.sorting import sort_files
 from modeling.readers.table import Row, UnreadableError
-from modeling.readers.values import MISSING
 
-SAMPLE_ROWS = 1000
 STRAY_FILES = 5  # Up to this many text files are notes or logs, not documents.
 
 
@@ -25,7 +23,7 @@ def read_records(pile: Pile, model: Model, choices: Choices) -> tuple[list[Docum
     unused = [name for name, _ in found.unreadable]
     if (texts := found.texts) and len(texts.files) <= STRAY_FILES and len(texts.files) < expected:
         found.tables.remove(texts)
-        longest = max(texts.files, key=lambda file: file.path.stat().st_size)
+        longest = max(texts.files, key=lambda file: file.size)
         if by_line := longest.suffix in (".txt", ".dat") and len(lines_of(longest)) > expected / 2:
             add_lines(model, longest, "text")
         unused += [file.name for file in texts.files if not (by_line and file == longest)]
@@ -43,27 +41,21 @@ def read_records(pile: Pile, model: Model, choices: Choices) -> tuple[list[Docum
     if len(rows) != expected:  # Otherwise a blank row is an empty document.
         rows = [row for row in rows if row.cells or row.problem]
     if unreadable := [row for row in rows if row.problem]:
-        first = f"{place(unreadable[0])}: {unreadable[0].problem}"
+        first = f"{unreadable[0].place}: {unreadable[0].problem}"
         model.remarks.append(f"{len(unreadable):,} of the texts could not be read. The first is {first}")
     return _documents(rows, choices, pile) if any(row.cells for row in rows) else [], unused
 
 
 def _documents(rows: list[Row], given: Choices, pile: Pile) -> list[Document]:
-    columns: dict[str, Sampled] = {}
-    for row in rows[:SAMPLE_ROWS]:
-        for name, value in row.cells.items():
-            values = columns.setdefault(name, Sampled(name, [])).values
-            values += [] if value.strip() in MISSING else [value.strip()]
+    columns = columns_of(rows[:SAMPLE_ROWS])
     choices = guess([columns], columns, given)
     roles = {choices.title, choices.date, choices.authors, choices.id}
     if given.text is None:
         plain = [name for name in choices.text or () if columns[name].is_prose or columns[name].key in names.TEXT]
         choices = replace(choices, text=tuple(name for name in plain if name not in roles))
-    choices, questions = settle_dates(((row, DocumentMaker.cell(row, choices.date)) for row in rows), choices)
-    others = {name: column.values for name, column in columns.items() if name not in {*roles, *(choices.text or ())}}
-    marks, more = settle_numbers(others, choices)
-    if questions or more:
-        raise (questions + more)[0].error()
-    documents = list(map(DocumentMaker(choices, columns, marks, rows), rows))
+    make = DocumentMaker(choices, columns, rows, rows)
+    if make.questions:
+        raise make.questions[0].error()
+    documents = list(map(make, rows))
     pile.limits.check("document_characters", max(len(document.text) for document in documents), rows[0].file)
     return documents

@@ -34,6 +34,7 @@ def read(
     date_order: str | None = None,
     years_from: int | None = None,
     decimal: str | None = None,
+    after_year: str | None = None,
     passage_words: int | None = None,
     links: Paths = (),
     libraries: Paths = (),
@@ -50,7 +51,7 @@ def read(
     from modeling.text import Preparation, prepare, split_passages
 
     columns = (text,) if isinstance(text, str) else None if text is None else tuple(text)
-    choices = Choices(columns, title, date, authors, id, header, date_order, years_from, decimal)
+    choices = Choices(columns, title, date, authors, id, header, date_order, years_from, decimal, after_year)
     settings = Preparation(**{name: value for name, value in preparation.items() if value is not None})
     with TemporaryDirectory(prefix="topicarium-") as scratch:
         reading = Reading(_files(paths, Path(scratch)), choices)

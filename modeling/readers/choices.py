@@ -1,3 +1,5 @@
+"""What the owner of the files may say about them, and what they are asked."""
+
 from dataclasses import dataclass
 
 from modeling.errors import ModelingError
@@ -16,12 +18,15 @@ class Choices:
     date_order: str | None = None  # "dmy" or "mdy"
     years_from: int | None = None  # Two-digit years fall in the hundred years that start here.
     decimal: str | None = None  # "point" or "comma"
+    after_year: str | None = None  # Whether 2010/11 ends in a "month" or a "year".
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, "dmy", "mdy"):
             raise ModelingError(f"The date order must be dmy or mdy, not “{self.date_order}”.")
         if self.decimal not in (None, "point", "comma"):
             raise ModelingError(f"The decimal mark must be point or comma, not “{self.decimal}”.")
+        if self.after_year not in (None, "month", "year"):
+            raise ModelingError(f"What follows the year must be month or year, not “{self.after_year}”.")
         if self.years_from is not None and not 1 <= self.years_from <= 9900:
             raise ModelingError(f"Two-digit years must start from a year such as 1950, not {self.years_from}.")
 

@@ -34,7 +34,7 @@ _TIME = re.compile(
     r"|(?<=\d{8})t\d{4,6}.*"
 )
 _YEAR_AND_NUMBER = re.compile(r"(\d{4})\s*[-/–—.]\s*(\d\d?)")
-_IN_NAME = re.compile(
+_IN_NAME = (  # Left to be compiled when it is used, since that is slow.
     r"(?<!\d)(?:{year}[-_. ]{two}[-_. ]{two}|{two}[-_. ]{two}[-_. ]{year}|{year}[01]\d[0-3]\d"
     r"|(?:{two}[-_. ]*)?{month}[-_., ]*(?:{two}[-_., ]+)?{year}|{year}[-_. ]*{month}(?:[-_. ]*{two})?"
     r"|{year}[-_][01]\d|(?!1[0-3]){year})(?!\d)".format(  # Alone, 1001 is more likely a serial number.
@@ -53,6 +53,10 @@ class Written(NamedTuple):
     day: int = 0
     either_order: bool = False  # Day and month were both numbers, here taken as month first.
     short_year: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.either_order or self.short_year
 
     @property
     def orders(self) -> set[str]:
@@ -143,22 +147,22 @@ def first_of_two_years(value: str) -> int | None:
     return int(found[1]) if found and found[2] == f"{(int(found[1]) + 1) % 100:02}" else None
 
 
-def are_fiscal_years(values: Iterable[str]) -> bool:
-    """Whether a column's values of that shape are academic or fiscal years. One that can only be a month says no."""
+def after_year(values: Iterable[str]) -> str | None:
+    """Whether a column's values of that shape end in a "month" or a "year". None if the column does not show it."""
     years = set()
     for value in values:
         if year := first_of_two_years(value):
             years.add(year)
         elif (found := _YEAR_AND_NUMBER.fullmatch(value)) and 1 <= int(found[2]) <= 12:
-            return False
-    return len(years) > 1
+            return "month"
+    return "year" if len(years) > 1 else None
 
 
 def date_in_name(path: str) -> str:
     """The date in a file's name, or else in its folders, as text for `parse`."""
     *folders, name = path.lower().split("/")
     for place in (name, "-".join(folders)):
-        found = [match[0].replace("_", "-") for match in _IN_NAME.finditer(place)]
+        found = [match[0].replace("_", "-") for match in re.finditer(_IN_NAME, place)]
         for text in sorted(found, key=len, reverse=True):
             if (written := parse(text)) and written.orders:
                 return text

@@ -2,10 +2,9 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
-
-import chardet
 
 # What people's programs save today. Leaving out the museum pieces makes short files surer.
 _ENCODINGS = (
@@ -22,16 +21,23 @@ def open_text(path: Path) -> TextIO:
 
 @lru_cache(64)
 def _encoding(path: Path, *version: int) -> str:
+    if not (sample := _sample(path)):
+        return "utf-8"
+    import chardet
+
+    return chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"] or "utf-8-sig"
+
+
+def _sample(path: Path) -> bytes:
     """The detector looks at little, so from a long file it is shown the lines that are not plain ASCII."""
     sample = b""
     with path.open("rb") as stream:
         while len(sample) < 1 << 15 and (block := stream.read(1 << 16) + stream.readline(1 << 16)):
-            if len(block) < 1024 or b"\0" in block or block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            if b"\0" in block or block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
                 sample += block
             elif not block.isascii():
-                sample += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
-    found = chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"] if sample else None
-    return found or "utf-8-sig"
+                sample += block if len(block) < 1024 else b"".join(filterfalse(bytes.isascii, block.splitlines(True)))
+    return sample
 
 
 def read_text(path: Path) -> str:

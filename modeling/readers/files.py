@@ -1,9 +1,11 @@
 """From what the user hands over (files, folders, archives) to a flat list of plain files."""
 
 import bz2
+import errno
 import gzip
 import lzma
 import os
+import posixpath
 import re
 import tarfile
 import unicodedata
@@ -11,7 +13,8 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from functools import cached_property
+from pathlib import Path
 from typing import IO, Any
 
 from modeling.errors import ModelingError
@@ -36,15 +39,23 @@ class File:
     problem: str = ""  # Why it cannot be read, if that is known already.
 
     @property
+    def base_name(self) -> str:
+        return self.name.rpartition("/")[2]
+
+    @cached_property
     def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower()
+        return posixpath.splitext(self.name)[1].lower()
 
     @property
     def stem(self) -> str:
-        return PurePosixPath(self.name).stem
+        return posixpath.splitext(self.base_name)[0]
+
+    @cached_property
+    def size(self) -> int:
+        return self.path.stat().st_size
 
     def head(self, size: int = 4096) -> bytes:
-        with self.path.open("rb") as stream:
+        with self.path.open("rb", buffering=0) as stream:
             return stream.read(size)
 
 
@@ -82,9 +93,10 @@ def _walk(path: Path) -> Iterator[File]:
     top = path.resolve()
     for folder, folders, names in os.walk(top):
         folders[:] = [name for name in folders if not is_litter(name)]
+        here, known_as = Path(folder), Path(folder).relative_to(top.parent)
         for name in names:
-            if not is_litter(name) and (found := Path(folder, name)).is_file():
-                yield File(tidy_name(str(found.relative_to(top.parent))), found)
+            if not is_litter(name) and (found := here / name).is_file():
+                yield File(tidy_name(f"{known_as}/{name}"), found)
 
 
 class _Unpacker:
@@ -102,7 +114,7 @@ class _Unpacker:
         try:
             if depth == 0:
                 self.count_files(1, file)
-                self.packed_bytes += file.path.stat().st_size
+                self.packed_bytes += file.size
             members = self.members(file)
             if members is None:
                 yield file
@@ -115,7 +127,7 @@ class _Unpacker:
         except PermissionError:
             yield File(file.name, file.path, "You do not have permission to read it.")
         except _DAMAGE as error:
-            if getattr(error, "errno", None) == 28:
+            if getattr(error, "errno", None) == errno.ENOSPC:
                 raise ModelingError(f"The disk filled up while unpacking {file.name}. Free some space.") from error
             yield File(file.name, file.path, "The archive is damaged or cut short. Pack or download it again.")
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from modeling.errors import ModelingError
 from modeling.readers import dates, names
 from modeling.readers.choices import Choices
-from modeling.readers.table import COUNTS
+from modeling.readers.table import COUNTS, Row
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 
@@ -44,6 +44,17 @@ class Sampled:
     def share(self, test: Callable[[str], object]) -> float:
         top = self.values[:200]
         return sum(map(bool, map(test, top))) / max(1, len(top))
+
+
+def columns_of(rows: Iterable[Row]) -> dict[str, Sampled]:
+    columns: dict[str, Sampled] = {}
+    for row in rows:
+        for name in row.cells:
+            if name not in columns:
+                columns[name] = Sampled(name, [])
+            if value := row.cell(name):
+                columns[name].values.append(value)
+    return columns
 
 
 def guess(tables: list[dict[str, Sampled]], columns: dict[str, Sampled], given: Choices) -> Choices:

@@ -1,6 +1,7 @@
 """Deciding what each file is, and which files belong together."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -15,7 +16,7 @@ from modeling.readers.limits import Limits
 from modeling.readers.table import Table, UnreadableError
 from modeling.readers.text_files import READERS, TextFiles
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+WORKBOOKS, JSON = (".xlsx", ".xlsm", ".xls", ".ods"), (".json", ".jsonl", ".ndjson")
 _ADVICE = {
     (".doc", ".odt", ".rtf", ".pages", ".epub"): "This kind of document is not read. Save it as .docx or plain text.",
     (".pkl", ".pickle", ".joblib", ".index"): "A pickle can run code, so it is never opened. Export it as CSV.",
@@ -47,10 +48,7 @@ def sort_files(files: list[File], limits: Limits, header: bool | None = None) ->
             result.tables.append(Counts(file, limits, reader(file, limits), companions))
         except UnreadableError as error:
             result.unreadable.append((file.name, str(error)))
-    pages = {file.name.rpartition(".")[0] for file in others if file.suffix in (".html", ".htm")}
-    for file in files if pages else ():
-        if (saved := re.match(r"(.*?)[_.-](?:files|Dateien|fichiers|archivos)/", file.name)) and saved[1] in pages:
-            used[file] = "A browser saved it along with a page."
+    used |= dict.fromkeys(_parts_of_pages(files), "A browser saved it along with a page.")
     for file in files:
         if file in used:
             result.aside.append((file.name, used[file]))
@@ -65,10 +63,10 @@ def sort_files(files: list[File], limits: Limits, header: bool | None = None) ->
             result.tables += found or []
             texts += [file] if found is None else []
     tabbed = [table for table in result.tables if isinstance(table, Delimited) and table.file.suffix == ".txt"]
-    for table in tabbed if len(texts) > len(tabbed) else []:
-        if not table.has_known_header():  # Among files of prose, it is one more: a list of clauses, say.
-            result.tables.remove(table)
-            texts = sorted([*texts, table.file], key=natural_order)
+    # Among files of prose, one with tabs is one more: a list of clauses, say.
+    if len(texts) > len(tabbed) and (prose := {table for table in tabbed if not table.has_known_header()}):
+        result.tables = [table for table in result.tables if table not in prose]
+        texts = sorted(texts + [table.file for table in prose], key=natural_order)
     if texts:
         result.texts = TextFiles(texts, limits)
         _join_metadata(result, result.texts)
@@ -83,7 +81,7 @@ def matrix_reader(file: File) -> MatrixReader | None:
 
 def _companions(matrix: File, others: list[File], limits: Limits, used: dict[File, str]) -> Companions:
     def nearest(pattern: str, role: str) -> File | None:
-        fitting = [file for file in others if re.search(pattern, file.name.rpartition("/")[2], re.IGNORECASE)]
+        fitting = [file for file in others if re.search(pattern, file.base_name, re.IGNORECASE)]
         best = max(fitting, key=lambda file: _likeness(file.name, matrix.name), default=None)
         if best:
             used[best] = f"It gives the {role} of {matrix.name}."
@@ -96,6 +94,13 @@ def _companions(matrix: File, others: list[File], limits: Limits, used: dict[Fil
     return Companions(vocabulary, titles, {dtm.SLICE: dtm.slices(sequence, limits)} if sequence else {})
 
 
+def _parts_of_pages(files: list[File]) -> Iterator[File]:
+    pages = {file.name.rpartition(".")[0] for file in files if file.suffix in (".html", ".htm") and not file.problem}
+    for file in files if pages else ():
+        if (saved := re.match(r"(.*?)[_.-](?:files|Dateien|fichiers|archivos)/", file.name)) and saved[1] in pages:
+            yield file
+
+
 def _likeness(one: str, other: str) -> int:
     """Files that were saved together start or end alike: "docword.kos.txt" and "vocab.kos.txt"."""
     pairs = zip(one, other, strict=False), zip(one[::-1], other[::-1], strict=False)
@@ -106,22 +111,22 @@ def tables_in(file: File, limits: Limits, header: bool | None) -> list[Table] | 
     """The tables in a file, or None if it is one document."""
     if file.problem:
         raise UnreadableError(file.problem)
-    head, suffix = file.head(16), file.suffix
+    head, suffix = file.head(), file.suffix
     if not head and suffix not in READERS:
         raise UnreadableError("The file is empty. Save or download it again.")
-    if suffix in _WORKBOOKS and head.startswith((b"PK", b"\xd0\xcf")):
+    if suffix in WORKBOOKS and head.startswith((b"PK", b"\xd0\xcf")):
         return workbook.sheets(file, limits, header) or _refuse("The workbook's sheets are empty.")
     if suffix == ".parquet" or head.startswith(b"PAR1\x15"):
         return [Parquet(file, limits)]
-    if suffix in (".json", ".jsonl", ".ndjson"):
+    if suffix in JSON:
         return [json_table(JsonLines(file, limits))]
     if suffix in (".csv", ".tsv", ".tab") or (suffix == ".xls" and is_tabbed(file)):  # Some "Excel" exports are TSV.
         return [Delimited(file, limits, header)] if is_text(file) else _refuse(_not_text(suffix))
-    if suffix in _WORKBOOKS:
+    if suffix in WORKBOOKS:
         _refuse("It is not a workbook, whatever its name says. Open it and save a fresh copy as .xlsx or CSV.")
-    if trec.is_trec(file):
+    if trec.matches(head):
         return [trec.Trec(file, limits)]
-    if suffix in (".txt", ".dat", "") and is_tabbed(file) and is_text(file):
+    if suffix in (".txt", ".dat", "") and b"\t" in head and is_tabbed(file) and is_text(file):
         return [Delimited(file, limits, header)]
     if suffix in READERS or not re.fullmatch(r"\.[a-z][a-z0-9]{0,7}|\.7z", suffix):  # "Letter to J. Smith" has none.
         return None

@@ -8,6 +8,7 @@ from modeling.errors import ModelingError
 from modeling.readers.decoding import open_text
 from modeling.readers.files import File
 from modeling.readers.limits import Limits
+from modeling.readers.values import MISSING
 
 # The columns that stand for the text in a row that has only counts, and show a few of its words.
 COUNTS, FULL_TEXT = "word counts", "fullText"
@@ -20,6 +21,15 @@ class Row(NamedTuple):
     problem: str = ""  # Why it cannot be read.
     counts: dict[str, int] | None = None
 
+    @property
+    def place(self) -> str:
+        return f"{self.file}, row {self.number:,}" if self.number else self.file
+
+    def cell(self, column: str | None) -> str:
+        """Empty if the value is missing, or there is no such column."""
+        value = self.cells.get(column, "").strip() if column else ""
+        return "" if value in MISSING else value
+
 
 class UnreadableError(ModelingError):
     """Why one file cannot be read, and what to do. It is reported, and the other files go on."""
@@ -30,7 +40,7 @@ class Table:
 
     def __init__(self, file: File, limits: Limits) -> None:
         self.file, self.limits, self.name = file, limits, file.name
-        self.size = file.path.stat().st_size  # Its weight in the progress of the whole.
+        self.size = file.size  # Its weight in the progress of the whole.
         self.done = 0.0  # The fraction that `rows` has read.
 
     def rows(self) -> Iterator[Row]:

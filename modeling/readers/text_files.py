@@ -25,7 +25,7 @@ READERS: dict[str, Callable[[File], dict[str, str]]] = {
 class TextFiles(Table):
     def __init__(self, files: list[File], limits: Limits) -> None:
         super().__init__(files[0], limits)
-        self.files, self.size = files, sum(file.path.stat().st_size for file in files)
+        self.files, self.size = files, sum(file.size for file in files)
         # Paths are told from below the folders that all share, so a folder and its zip give the same ids.
         folders = [file.name.split("/")[:-1] for file in files]
         shared = next((n for n, level in enumerate(zip(*folders, strict=False)) if len(set(level)) > 1), None)
@@ -66,6 +66,13 @@ class TextFiles(Table):
             self.joined.setdefault(position, {}).update(given)
         return True
 
+    def mismatches(self) -> Iterator[Row]:
+        """The metadata's rows that have no file, and the files that have no row, each with its problem."""
+        if self.joined:
+            yield from (row for row in self.unmatched if row.problem)
+            bare = (file for position, file in enumerate(self.files) if position not in self.joined)
+            yield from (Row(file.name, 0, {}, "The metadata table has no row for it.") for file in bare)
+
     def positions(self) -> dict[str, int]:
         """Each way to name one file and no other: with or without its folders and extension."""
         found: dict[str, set[int]] = {}
@@ -93,14 +100,14 @@ class TextFiles(Table):
             self.done = position / len(self.files)
             try:
                 if file.suffix not in (".pdf", ".docx"):  # No character takes more than four bytes.
-                    self.limits.check("document_characters", file.path.stat().st_size / 4, file.name)
+                    self.limits.check("document_characters", file.size / 4, file.name)
                 yield self.row(position, READERS.get(file.suffix, plain.read)(file))
             except UnreadableError as error:
                 yield Row(file.name, 0, {}, str(error))
 
 
 def _stem(file: File) -> str:
-    return file.stem if file.suffix in READERS else file.name.rpartition("/")[2]
+    return file.stem if file.suffix in READERS else file.base_name
 
 
 def _spelling(value: str) -> str:

@@ -33,7 +33,7 @@ def storable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return text and unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def cell(value: Any) -> str:

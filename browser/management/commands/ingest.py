@@ -106,6 +106,7 @@ def add_choices(parser: ArgumentParser) -> None:
     add("--date-order", choices=["dmy", "mdy"], help="Whether 01/02/2020 has the day or the month first.")
     add("--years-from", type=int, metavar="YEAR", help="Two-digit years fall in the century that starts here.")
     add("--decimal", choices=["point", "comma"], help="The decimal mark, which settles numbers like 1,200.")
+    add("--after-year", choices=["month", "year"], help="Whether 2010/11 ends in a month or a year.")
 
 
 def choices_from(given: dict[str, Any]) -> Choices:

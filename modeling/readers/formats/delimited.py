@@ -18,22 +18,23 @@ class Delimited(Grid):
     def separator(self) -> str:
         """The one that gives most rows the same number of cells."""
         top = list(islice(self.lines(), 300))
-        widths = {mark: [len(row) for row in self.split(top, mark) if row] for mark in "\t;,|"}
+        marks = [mark for mark in "\t;,|" if any(mark in line for line in top)]
+        if not (splits := {mark: list(filter(None, self.split(top, mark))) for mark in marks}):
+            return _NO_SEPARATOR
 
         def agreement(mark: str) -> tuple[float, int]:
-            rows = widths[mark]
-            width, count = (Counter(each for each in rows if each > 1).most_common(1) or [(1, 0)])[0]
-            headed = width in rows[:1] or max(rows, default=0) in rows[:1]  # A tie goes to what splits the header.
-            return (count + headed) / (len(rows) + 1) if count else 0, width
+            widths = list(map(len, splits[mark]))
+            width, count = (Counter(each for each in widths if each > 1).most_common(1) or [(1, 0)])[0]
+            headed = widths[0] in (width, max(widths))  # A tie goes to what splits the header.
+            return (count + headed) / (len(widths) + 1) if count else 0, width
 
-        best = max(widths, key=agreement)
-        share, width = agreement(best)
-        rows = [row for row in self.split(top, best) if row]
+        best = max(splits, key=agreement)
+        (share, width), rows = agreement(best), splits[best]
         if any(len(row) == width and names.KNOWN.intersection(map(names.key, row)) for row in rows[:10]):
             return best if width > 1 else _NO_SEPARATOR
         # A first row of one cell is either a title above the table, or the name of its only column.
-        named = bool(rows) and len(rows[0]) == 1 and (share < 0.6 or names.key(rows[0][0]) in names.KNOWN)
-        prose = share < 0.8 and top[:1] != [] and top[0].count(best) == top[0].count(f"{best} ") and '"' not in top[0]
+        named = len(rows[0]) == 1 and (share < 0.6 or names.key(rows[0][0]) in names.KNOWN)
+        prose = share < 0.8 and top[0].count(best) == top[0].count(f"{best} ") and '"' not in top[0]
         return _NO_SEPARATOR if named or not share or (prose and len(rows[0]) > 1) else best
 
     def has_known_header(self) -> bool:
@@ -98,8 +99,6 @@ def _are_whole_rows(lines: list[str], width: int) -> bool:
 
 def is_tabbed(file: File) -> bool:
     """Whether a .txt file is a table, as Excel, Web of Science and MALLET write them, and not prose."""
-    if b"\t" not in file.head():
-        return False
     lines = [line for line in file.head(1 << 20).replace(b"\0", b"").splitlines()[:50] if line.strip()]
     tabs = Counter(line.rstrip().count(b"\t") and line.count(b"\t") for line in lines if line[:1] != b"\t")
     usual, count = (tabs.most_common(1) or [(0, 0)])[0]

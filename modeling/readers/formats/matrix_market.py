@@ -18,7 +18,7 @@ def read(file: File, limits: Limits) -> sparse.csr_array:
     with unreadable_as("It is not a whole Matrix Market file. Export it again."):
         documents, words, entries, *_ = io.mminfo(file.path)
         limits.check("rows", documents, file.name)
-        if entries > file.path.stat().st_size:  # The parser would set aside memory for them all.
+        if entries > file.size:  # The parser would set aside memory for them all.
             raise UnreadableError("It is cut short: it declares more counts than it holds. Copy it again.")
         matrix = sparse.coo_array(io.mmread(file.path, spmatrix=False))
         return count_matrix(matrix.row, matrix.col, matrix.data, (documents, words))

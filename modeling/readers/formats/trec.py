@@ -4,7 +4,6 @@ import html
 import re
 from collections.abc import Iterator
 
-from modeling.readers.files import File
 from modeling.readers.table import Row, Table
 
 
@@ -23,8 +22,8 @@ class Trec(Table):
         yield Row(self.name, start, _fields("".join(held)))
 
 
-def is_trec(file: File) -> bool:
-    return file.head(64).lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<DOC>", b"<DOC "))
+def matches(head: bytes) -> bool:
+    return head.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<DOC>", b"<DOC "))
 
 
 def _fields(record: str) -> dict[str, str]:

@@ -1,17 +1,38 @@
-"""Word documents: paragraphs and tables, in reading order."""
+"""Word documents: paragraphs and tables, in reading order, with tracked changes accepted."""
+
+import zipfile
+from xml.etree import ElementTree
 
 from modeling.readers.files import File
 from modeling.readers.table import unreadable_as
 
-_OWN_RUNS = "./w:r | ./*[not(self::w:del or self::w:moveFrom)]/w:r | ./w:sdt/w:sdtContent/w:r"
+_MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Formatting, removed text, a second copy of a text box for old programs, formulas, and hints on pronunciation.
+_UNREAD = {"pPr", "rPr", "del", "moveFrom", "Fallback", "oMath", "rt"}
 
 
 def read(file: File) -> dict[str, str]:
-    import docx
+    """Only the main part is opened: the styles beside it are often a hundred times its size."""
+    paragraphs: list[list[str]] = []
+    damaged = "It cannot be opened as a Word document. Open it and save a fresh copy as .docx."
+    with unreadable_as(damaged), zipfile.ZipFile(file.path) as package:
+        parts = ElementTree.fromstring(package.read("_rels/.rels"))
+        main = next(part.attrib["Target"] for part in parts if part.attrib["Type"].endswith("/officeDocument"))
+        (body,) = ElementTree.fromstring(package.read(main.lstrip("/"))).findall("{*}body")
+        _collect(body, [], paragraphs)
+    return {"text": "\n\n".join(filter(None, ("".join(pieces).strip() for pieces in paragraphs)))}
 
-    with unreadable_as("It cannot be opened as a Word document. Open it and save a fresh copy as .docx."):
-        body = docx.Document(str(file.path)).element.body
-        # The library's own lists leave out tables, and text inserted with tracked changes.
-        found = body.xpath(".//w:p[not(ancestor::*[local-name() = 'Fallback'])]")
-        paragraphs = ["".join(run.text for run in paragraph.xpath(_OWN_RUNS)).strip() for paragraph in found]
-    return {"text": "\n\n".join(filter(None, paragraphs))}
+
+def _collect(element: ElementTree.Element, pieces: list[str], paragraphs: list[list[str]]) -> None:
+    """`pieces` are those of the paragraph that holds the element. A text box's paragraphs come after it."""
+    for child in element:
+        name = child.tag.rpartition("}")[2]
+        if name == "t":
+            pieces.append(child.text or "")
+        elif name in _MARKS:
+            pieces.append(_MARKS[name])
+        elif name == "p":
+            paragraphs.append([])
+            _collect(child, paragraphs[-1], paragraphs)
+        elif name not in _UNREAD:
+            _collect(child, pieces, paragraphs)

@@ -15,7 +15,7 @@ from modeling.readers.files import File
 from modeling.readers.formats.delimited import Delimited
 from modeling.readers.grid import Grid
 from modeling.readers.limits import Limits
-from modeling.readers.sorting import is_text, tables_in
+from modeling.readers.sorting import JSON, WORKBOOKS, is_text, tables_in
 from modeling.readers.table import Table, UnreadableError
 from modeling.readers.values import MISSING, one_line
 
@@ -64,7 +64,7 @@ def sheets(file: File, limits: Limits, headings: Collection[str], is_known: Call
 
 def _tables(file: File, limits: Limits) -> list[Table]:
     """Lists of links go by many endings (.cites, .edges, .dat), so whatever else is text is a delimited table."""
-    structured = file.suffix in (".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+    structured = file.suffix in (*JSON, *WORKBOOKS, ".parquet")
     if not (file.problem or structured) and is_text(file):
         return [Delimited(file, limits)]
     if not (tables := tables_in(file, limits, None)):

@@ -6,6 +6,8 @@ import zipfile
 import docx
 import openpyxl
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from odf import opendocument, table
 
 from modeling import ModelingError
@@ -83,6 +85,22 @@ def test_each_kind_of_document(documents):
         ("Ants", "1901-02-03", "Some small ants.\n\none\n\ntwo"),
         ("d", "", "Printed words"),
     ]
+
+
+def test_a_word_file_is_read_as_it_shows_with_its_changes_accepted(documents):
+    box = "<w:txbxContent><w:p><w:r><w:t>Boxed</w:t></w:r></w:p></w:txbxContent>"
+    marked = f"""<w:p {nsdecls("w")} xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">
+        <w:pPr><w:tabs><w:tab w:val="left" w:pos="720"/></w:tabs></w:pPr>
+        <w:r><w:t>Oats</w:t><w:tab/><w:instrText>PAGE</w:instrText></w:r>
+        <w:del><w:r><w:delText>rye</w:delText><w:br/></w:r></w:del>
+        <w:moveFrom><w:r><w:t>hay</w:t></w:r></w:moveFrom>
+        <w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r>
+        <w:hyperlink><w:ins><w:r><w:t>well</w:t><w:noBreakHyphen/><w:t>fed</w:t></w:r></w:ins></w:hyperlink>
+    </w:p>"""
+    letter = docx.Document()
+    letter.element.body.insert(0, parse_xml(marked))
+    letter.save(stream := io.BytesIO())
+    assert documents({"a.docx": stream.getvalue()})[0].text == "Oats\twell-fed\n\nBoxed"
 
 
 def test_indented_prose_is_not_taken_for_a_table(documents):

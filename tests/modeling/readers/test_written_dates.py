@@ -131,13 +131,26 @@ def test_serial_numbers_in_names_are_not_years(documents):
         ("1999-00 2000-01 1850", "1999 2000 1850"),
         ("2011–12 2012–13", "2011 2012"),
         ("2008/09 2008/10 2009/10", "2008-09 2008-10 2009-10"),
-        ("2008/09 2008/09", "2008-09 2008-09"),
+        ("2008-09 2008-09", "2008-09 2008-09"),
+        ("2014/15 2014/15", "2014 2014"),
         ("2008/9 2009/10", "2008-09 2009-10"),
     ],
 )
 def test_a_column_of_academic_years_is_not_taken_for_months(documents, written, iso):
     rows = "".join(f"{value},letter number {row}\n" for row, value in enumerate(written.split()))
     assert [each.date for each in documents({"a.csv": "date,text\n" + rows})] == iso.split()
+
+
+@pytest.mark.parametrize("written", ["2010/11", "2010–11"])
+@pytest.mark.parametrize("before", [0, 1500])
+def test_a_month_or_academic_year_that_nothing_settles_is_asked_about(opened, documents, written, before):
+    files = dated(*["1999"] * before, written, "2012", written)
+    (question,) = opened(files, every_date=bool(before)).questions
+    assert question.answers == {"month": "November 2010", "year": "the year from 2010 to 2011"}
+    with pytest.raises(ModelingError, match=rf"{written}.*--after-year month"):
+        documents(files)
+    assert documents(files, after_year="month")[-1].date == "2010-11"
+    assert documents(files, after_year="year")[-1].date == "2010"
 
 
 @pytest.mark.parametrize(("last", "first"), [("2009/10", "2008"), ("2008/10", "2008-09")])
