@@ -1,7 +1,11 @@
+"""How many of the machine's cores the work may use."""
+
 import os
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
+
+from modeling.errors import ModelingError
 
 _share: int | None = None
 
@@ -12,7 +16,10 @@ def cores() -> int:
 
 
 def most_threads() -> int:
-    return max(1, int(os.environ.get("TOPICARIUM_THREADS") or cores()))
+    given = os.environ.get("TOPICARIUM_THREADS", "").strip()
+    if given and not given.isdecimal():
+        raise ModelingError(f"TOPICARIUM_THREADS must be a whole number, not “{given}”.")
+    return max(1, int(given or cores()))
 
 
 def threads() -> int:

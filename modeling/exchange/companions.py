@@ -10,11 +10,10 @@ from modeling.exchange.matrices import read_array
 from modeling.exchange.model import Model
 from modeling.exchange.pile import Pile
 from modeling.readers import File
-from modeling.readers.decoding import read_text
-from modeling.readers.formats.counts import read_vocabulary
+from modeling.readers.formats.counts import lines_of, read_vocabulary
 from modeling.readers.sorting import matrix_reader
 from modeling.readers.table import UnreadableError
-from modeling.readers.values import one_line, storable
+from modeling.readers.values import one_line
 from modeling.text import given
 
 VOCABULARY = r"(.*[._-])?vocab(ulary)?([._-].*)?", r"(.*[._-])?(dict(ionary)?|terms|words|wordids|tokens)(\.\w+)?"
@@ -91,7 +90,3 @@ def add_lines(model: Model, file: File, field: str) -> None:
         )
     documents = model.documents or [Document("")] * rows
     model.documents = [replace(each, **{field: line}) for each, line in zip(documents, lines, strict=False)]  # type: ignore[arg-type]
-
-
-def lines_of(file: File) -> list[str]:
-    return [line.strip() for line in storable(read_text(file.path)).removesuffix("\n").split("\n")]

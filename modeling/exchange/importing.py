@@ -61,7 +61,7 @@ def import_model(
     if without := int((rows == NOWHERE).sum()):
         model.remarks.append(f"{without:,} of the documents are not in the model, and so have no topics.")
     doc_topic = _arranged(model.doc_topic, rows)
-    corpus = _corpus(model, rows, documents, stage(progress, 0.6, 1))
+    corpus = _corpus(model, rows, doc_topic, documents, stage(progress, 0.6, 1))
     if model.counts is not None:
         doc_topic[corpus.lengths == 0] = 0  # Other programs give an empty document the prior, which says nothing of it.
     if not doc_topic.any():
@@ -116,20 +116,31 @@ def _merge(own: Document, given: Document) -> Document:
     )
 
 
+def _in_order(rows: np.ndarray, count: int) -> bool:
+    """Rows nearly always are, and then need no copy, which would double the memory."""
+    return np.array_equal(rows, np.arange(count))
+
+
 def _arranged(values: np.ndarray, rows: np.ndarray, absent: int = 0) -> np.ndarray:
+    if _in_order(rows, len(values)):
+        return values
     arranged = values[rows]
     arranged[rows == NOWHERE] = absent
     return arranged
 
 
-def _corpus(model: Model, rows: np.ndarray, documents: list[Document], progress: Progress) -> Corpus:
+def _corpus(
+    model: Model, rows: np.ndarray, shares: np.ndarray, documents: list[Document], progress: Progress
+) -> Corpus:
     """The documents' dates, authors and metadata, with the model's own words and counts."""
     facts = prepare((replace(each, text="", counts=None) for each in documents), Preparation(language="en"))
     nothing = sparse.csr_array((len(documents), model.topic_word.shape[1]), dtype=np.int32)
     corpus = Corpus(nothing, model.vocabulary or [], facts.dates, facts.sources, None, facts.authors, facts.metadata)
     if model.counts is not None:
-        return replace(corpus, counts=sparse.vstack([model.counts, nothing[[0]]], "csr")[rows])
-    shares = _arranged(model.doc_topic, rows)
+        counts = model.counts
+        if not _in_order(rows, len(model.doc_topic)):
+            counts = sparse.vstack([counts, nothing[[0]]], "csr")[rows]
+        return replace(corpus, counts=counts)
     texts = [each.text if modelled else "" for each, modelled in zip(documents, shares.sum(1), strict=True)]
     counts = nothing
     if sum(map(bool, texts)) >= LEAST_COVERAGE * shares.any(1).sum():

@@ -2,7 +2,6 @@
 
 import re
 from array import array
-from itertools import takewhile
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -16,6 +15,7 @@ from modeling.exchange.model import Model
 from modeling.exchange.pile import Pile
 from modeling.readers import File, Limits
 from modeling.readers.decoding import open_text, read_text
+from modeling.readers.files import below_shared_folders
 from modeling.readers.formats.fitted import MALLET_DOC_TOPICS, MALLET_KEYS, MALLET_STATE
 from modeling.readers.table import unreadable_as
 from modeling.readers.values import one_line
@@ -125,6 +125,4 @@ def _named(names: list[str]) -> list[Document]:
     paths = [name.replace("\\", "/") for name in names]
     if not all("/" in path and not path.startswith("http") for path in paths if path):
         return [Document("", id=one_line(name)) for name in names]
-    folders = zip(*(path.split("/")[:-1] for path in paths if path), strict=False)
-    shared = sum(len(level[0]) + 1 for level in takewhile(lambda level: len(set(level)) == 1, folders))
-    return [Document("", one_line(PurePosixPath(path).stem), one_line(path[shared:])) for path in paths]
+    return [Document("", one_line(PurePosixPath(path).stem), one_line(path)) for path in below_shared_folders(paths)]

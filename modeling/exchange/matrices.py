@@ -2,6 +2,7 @@
 
 import csv
 import re
+from array import array
 from itertools import chain
 
 import numpy as np
@@ -14,14 +15,15 @@ NUMBER = re.compile(r"(?i)[+-]?(?:(?:\d+[.,]?\d*|\.\d+)(?:e[+-]?\d+)?|inf|nan)")
 
 
 def read_array(file: File) -> np.ndarray:
-    """A .npy file. Mapping it means that a header which overstates its size costs no memory."""
+    """A .npy file. It is mapped first, so that a header which overstates its size costs no memory."""
     if b"O'" in file.head(256).partition(b"fortran_order")[0]:
         raise ModelingError(
             f"{file.name} holds pickled Python objects, which can run code and so are never opened. "
             "Save words as numpy.array(words, dtype=str), or use modeling.save_model."
         )
     try:
-        return np.array(np.lib.format.open_memmap(file.path, "r"))
+        np.lib.format.open_memmap(file.path, "r")
+        return np.load(file.path, allow_pickle=False)
     except Exception as error:  # A damaged header raises all manner of errors.
         raise ModelingError(f"{file.name} is not a whole NumPy array. Save or copy it again.") from error
 
@@ -34,7 +36,8 @@ def read_headed(file: File) -> tuple[np.ndarray, list[str], list[str]]:
     """The numbers, and the names of their columns and rows where pandas or R wrote any."""
     try:
         if file.suffix == ".npy":
-            matrix, columns, rows = read_array(file).astype(np.float64), list[str](), list[str]()
+            matrix, columns, rows = read_array(file), list[str](), list[str]()
+            matrix = matrix if matrix.dtype == np.float32 else matrix.astype(np.float64, copy=False)
         else:
             matrix, columns, rows = _read_text(file)
         if matrix.ndim != 2 or not matrix.size:
@@ -59,7 +62,7 @@ def distributions(weights: np.ndarray, name: str, *, logs: bool = False, empty_r
     ):
         if faulty.any():
             raise ModelingError(f"Row {faulty.argmax() + 1:,} of {name} has {fault}.")
-    return (weights / np.where(totals > 0, totals, 1)).astype(np.float32, order="C")
+    return np.divide(weights, np.where(totals > 0, totals, 1), out=np.empty(weights.shape, np.float32))
 
 
 def _read_text(file: File) -> tuple[np.ndarray, list[str], list[str]]:
@@ -71,19 +74,21 @@ def _read_text(file: File) -> tuple[np.ndarray, list[str], list[str]]:
         table = filter(any, csv.reader(trimmed, delimiter=separator, skipinitialspace=True))
         top = next(table, [""])
         headed = _is_header(top)
-        rows, names, labelled = list[np.ndarray](), [], None
-        for cells in table if headed else chain([top], table):
+        numbers, width, names, labelled = array("d"), 0, [], None
+        for number, cells in enumerate(table if headed else chain([top], table), 1):
             if labelled is None:  # R leaves the corner out, and pandas leaves it blank.
                 corner = headed and (len(cells) > len(top) or top[0].lower() in ("", "id", "topic", "document"))
                 labelled = corner or not NUMBER.fullmatch(cells[0])
+                width = len(cells) - labelled
             names += cells[:labelled]
-            rows.append(np.array(";".join(cells[labelled:]).replace(",", ".").split(";"), np.float64))
-            if len(rows[-1]) != len(rows[0]):
+            row = np.array(";".join(cells[labelled:]).replace(",", ".").split(";"), np.float64)
+            numbers.frombytes(row.tobytes())
+            if len(row) != width:
                 raise ModelingError(
-                    f"Row {len(rows):,} of {file.name} has {len(rows[-1]):,} numbers, where the first has "
-                    f"{len(rows[0]):,}. It may be cut short: copy it again."
+                    f"Row {number:,} of {file.name} has {len(row):,} numbers, where the first has "
+                    f"{width:,}. It may be cut short: copy it again."
                 )
-    matrix, columns = np.array(rows), top[-len(rows[0]) :] if headed and rows else []
+    matrix, columns = np.asarray(numbers).reshape(-1, width or 1), top[-width:] if headed and width else []
     if columns and not names and len(matrix) > 1 and counts_up([f"{cell:.12g}" for cell in matrix[:, 0].tolist()]):
         return matrix[:, 1:], columns[1:], names  # Row numbers, under a heading such as "index".
     return matrix, columns, names

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from modeling.document import Document
 from modeling.errors import ModelingError
-from modeling.exchange.companions import add_lines, lines_of
+from modeling.exchange.companions import add_lines
 from modeling.exchange.model import Model
 from modeling.exchange.pile import Pile
 from modeling.readers import Choices, names
 from modeling.readers.documents import DocumentMaker
+from modeling.readers.formats.counts import lines_of
 from modeling.readers.guessing import columns_of, guess
 from modeling.readers.sampling import SAMPLE_ROWS
 from modeling.readers.sorting import sort_files

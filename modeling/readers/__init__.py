@@ -1,6 +1,5 @@
 """From a user's files to documents. `gather` lists the files, and a `Reading` previews and streams them."""
 
-import os
 import warnings
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,15 +10,13 @@ from typing import Any
 from modeling.corpus import Corpus
 from modeling.progress import Progress, silent, stage
 from modeling.readers.choices import Choices, Question
-from modeling.readers.files import File, gather
+from modeling.readers.files import File, Paths, gather
 from modeling.readers.limits import Limits
 from modeling.readers.reading import Reading
 from modeling.readers.report import Report
 from modeling.readers.side import Ids, SideReading
 
 __all__ = ["Choices", "File", "Limits", "Question", "Reading", "Report", "gather", "read"]
-
-Paths = str | Path | Iterable[str | Path]
 
 
 def read(
@@ -54,9 +51,9 @@ def read(
     choices = Choices(columns, title, date, authors, id, header, date_order, years_from, decimal, after_year)
     settings = Preparation(**{name: value for name, value in preparation.items() if value is not None})
     with TemporaryDirectory(prefix="topicarium-") as scratch:
-        reading = Reading(_files(paths, Path(scratch)), choices)
+        reading = Reading(gather(paths, Path(scratch)), choices)
         given = {"links": links, "libraries": libraries, "votes": votes}
-        sides, ids = {kind: _files(each, Path(scratch, kind)) for kind, each in given.items() if each}, Ids()
+        sides, ids = {kind: gather(each, Path(scratch, kind)) for kind, each in given.items() if each}, Ids()
         documents = reading.documents(stage(progress, 0, 0.8))
         if passage_words:
             documents = split_passages(documents, passage_words)
@@ -68,7 +65,3 @@ def read(
                 warnings.warn(" ".join(side.remarks), stacklevel=2)
     reading.report.warn()
     return corpus
-
-
-def _files(paths: Paths, scratch: Path) -> list[File]:
-    return gather([paths] if isinstance(paths, str | os.PathLike) else paths, scratch)

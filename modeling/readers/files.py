@@ -21,6 +21,8 @@ from modeling.errors import ModelingError
 from modeling.readers.limits import Limits
 from modeling.readers.values import storable
 
+Paths = str | Path | Iterable[str | Path]
+
 _COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh91AY": bz2.open,
@@ -59,11 +61,11 @@ class File:
             return stream.read(size)
 
 
-def gather(sources: Iterable[str | Path | File], scratch: Path, limits: Limits | None = None) -> list[File]:
+def gather(sources: Paths | Iterable[str | Path | File], scratch: Path, limits: Limits | None = None) -> list[File]:
     """Walk folders and unpack archives into `scratch`, in natural order of name, leaving out system litter."""
     unpacker = _Unpacker(scratch, limits or Limits.from_environment())
     found: list[File] = []
-    for source in sources:
+    for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
         given = [source] if isinstance(source, File) else _walk(Path(source).expanduser())
         found += sorted((file for each in given for file in unpacker.expand(each)), key=natural_order)
     return found
@@ -72,6 +74,12 @@ def gather(sources: Iterable[str | Path | File], scratch: Path, limits: Limits |
 def natural_order(file: File) -> list[Any]:
     """So that "2.txt" comes before "10.txt"."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", file.name.casefold())]
+
+
+def below_shared_folders(names: list[str]) -> list[str]:
+    """Each path without the folders that all of them start with. An empty one stays empty."""
+    shared = len(posixpath.commonprefix([name.split("/")[:-1] for name in names if name]))
+    return ["/".join(name.split("/")[shared:]) for name in names]
 
 
 def is_litter(name: str) -> bool:

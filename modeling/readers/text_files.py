@@ -7,7 +7,7 @@ from itertools import islice
 
 from modeling.readers import names
 from modeling.readers.dates import date_in_name
-from modeling.readers.files import File, tidy_name
+from modeling.readers.files import File, below_shared_folders, tidy_name
 from modeling.readers.formats import markdown, pdf, plain, webpage, word
 from modeling.readers.limits import Limits
 from modeling.readers.table import Row, Table, UnreadableError
@@ -26,11 +26,7 @@ class TextFiles(Table):
     def __init__(self, files: list[File], limits: Limits) -> None:
         super().__init__(files[0], limits)
         self.files, self.size = files, sum(file.size for file in files)
-        # Paths are told from below the folders that all share, so a folder and its zip give the same ids.
-        folders = [file.name.split("/")[:-1] for file in files]
-        shared = next((n for n, level in enumerate(zip(*folders, strict=False)) if len(set(level)) > 1), None)
-        shared = min(map(len, folders)) if shared is None else shared
-        self.paths = ["/".join(file.name.split("/")[shared:]) for file in files]
+        self.paths = below_shared_folders([file.name for file in files])  # So a folder and its zip give the same ids.
         self.dates = [date_in_name(path) for path in self.paths]
         if sum(map(bool, self.dates)) < 0.7 * len(files):  # A few numbers that happen to look like years.
             self.dates = [date if len(date) > 4 else "" for date in self.dates]

@@ -37,7 +37,7 @@ class Counts(Table):
                 "Give the vocabulary that was saved with it."
             )
         if companions.titles:
-            self.columns["title"] = _lines(companions.titles)
+            self.columns["title"] = _listed(companions.titles)
         for name, values in self.columns.items():
             if len(values) != matrix.shape[0]:
                 raise UnreadableError(
@@ -50,11 +50,12 @@ class Counts(Table):
         word = self.vocabulary.__getitem__ if self.vocabulary else "word{}".format
         for row in range(self.matrix.shape[0]):
             self.done, span = row / self.matrix.shape[0], slice(bounds[row], bounds[row + 1])
-            counts: dict[str, int] = {}
-            for name, count in zip(
-                map(word, self.matrix.indices[span].tolist()), self.matrix.data[span].tolist(), strict=True
-            ):
-                counts[name] = counts.get(name, 0) + count
+            words, times = list(map(word, self.matrix.indices[span].tolist())), self.matrix.data[span].tolist()
+            counts = dict(zip(words, times, strict=True))
+            if len(counts) < len(words):  # The vocabulary lists some word twice.
+                counts = dict.fromkeys(words, 0)
+                for name, count in zip(words, times, strict=True):
+                    counts[name] += count
             cells = {name: values[row] for name, values in self.columns.items()}
             yield Row(self.name, row + 1, {COUNTS: " ".join(list(counts)[:50]), **cells}, "", counts)
 
@@ -72,7 +73,7 @@ def count_matrix(rows: np.ndarray, words: np.ndarray, values: np.ndarray, shape:
 
 def read_vocabulary(file: File) -> list[str]:
     """One word a line, or gensim's text dictionary of `id TAB word TAB frequency`."""
-    lines = _lines(file)
+    lines = _listed(file)
     entries = (
         [re.fullmatch(r"(\d+)\t([^\t]*)(?:\t\d+)?", line) for line in lines[lines[0].isdigit() :]] if lines else []
     )
@@ -82,6 +83,13 @@ def read_vocabulary(file: File) -> list[str]:
     return [line.split("\t")[0] or f"word{number}" for number, line in enumerate(lines)]
 
 
-def _lines(file: File) -> list[str]:
-    text = storable(read_text(file.path)).rstrip()
-    return [line.strip() for line in text.split("\n")] if text else []
+def lines_of(file: File) -> list[str]:
+    return [line.strip() for line in storable(read_text(file.path)).removesuffix("\n").split("\n")]
+
+
+def _listed(file: File) -> list[str]:
+    """Its lines, without any blank ones at the end."""
+    lines = lines_of(file)
+    while lines and not lines[-1]:
+        lines.pop()
+    return lines

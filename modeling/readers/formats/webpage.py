@@ -1,7 +1,5 @@
 """HTML: the text that a reader sees, block by block."""
 
-import re
-
 from modeling.readers.files import File
 from modeling.readers.formats import plain
 
@@ -34,5 +32,5 @@ def from_markup(markup: str) -> dict[str, str]:
     for gap in page.css("br, td, th"):
         gap.insert_after(" ")
     main = page.css_first("main") or page.body
-    paragraphs = (re.sub(r"\s+", " ", part).strip() for part in (main.text() if main else "").split(_BREAK))
+    paragraphs = (" ".join(part.split()) for part in (main.text() if main else "").split(_BREAK))
     return cells | {"text": "\n\n".join(filter(None, paragraphs))}

@@ -9,6 +9,7 @@ import random
 import duckdb
 import openpyxl
 import pytest
+import xlwt
 from odf import opendocument, table, text
 
 from modeling import ModelingError
@@ -39,6 +40,16 @@ def workbook(*sheets):
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def old_workbook(rows):
+    book, day = xlwt.Workbook(), xlwt.easyxf(num_format_str="DD/MM/YY")
+    sheet = book.add_sheet("Data")
+    for row, values in enumerate(rows):
+        for column, value in enumerate(values):
+            sheet.write(row, column, value, *[day] * isinstance(value, datetime.date))
     book.save(stream := io.BytesIO())
     return stream.getvalue()
 
@@ -78,6 +89,8 @@ SAVED = {
     "wrapped.json": json.dumps({"count": 3, "response": {"docs": RECORDS}}),
     "pandas.json": json.dumps({name: dict(enumerate(each[name] for each in RECORDS)) for name in HEADER}),
     "book.xlsx": workbook([["Notes"], ["Collected in May"]], [["Press cuttings"], [], HEADER, *TYPED]),
+    "book.xls": old_workbook([["Press cuttings"], [], HEADER, *TYPED]),
+    "tabs.xls": delimited(delimiter="\t", rows=[HEADER, *ROWS, *[[""] * 6] * 9]),
     "book.ods": open_document(),
 }
 
@@ -212,6 +225,8 @@ def test_an_unknown_column_lists_the_real_ones(opened):
         ("a.csv", bytes(range(256)) * 9, "not a text table"),
         ("a.xlsx", "id,text", "not a workbook"),
         ("a.xlsx", SAVED["book.xlsx"][:900], "damaged"),
+        ("a.xls", SAVED["book.xls"][:2000], "damaged"),
+        ("a.xls", "<html><table><tr><td>text</td></tr></table></html>", "not a workbook"),
         ("a.parquet", "PAR1 nonsense", "damaged"),
         ("a.json", '{"text": ', "not valid JSON"),
         ("a.json", "[" * 100_000, "nested too deeply"),
