@@ -1,7 +1,7 @@
 """Which column is which, from their names and a sample of their values."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -146,7 +146,8 @@ def _text_of_all(tables: list[dict[str, Sampled]], taken: set[str]) -> tuple[str
     for table in sorted(tables, key=lambda table: -sum(column.volume for column in table.values())):
         columns = [column for column in table.values() if column.volume]
         if not chosen:
-            chosen += _text([column for column in columns if column.name not in taken] or columns)
+            free = [column for column in columns if column.name not in taken]
+            chosen += _text(free) or _last_resort(table.values(), free, taken)
         elif not any(name in table for name in chosen) and (named := _named(columns, names.TEXT)):
             chosen.append(named)
     return tuple(chosen)
@@ -167,9 +168,17 @@ def _text(columns: list[Sampled]) -> list[str]:
     most_prose = max((column.volume for column in prose), default=0)
     fullest = max(len(column.values) for column in columns)
     # An open question that few people answered holds little, but is as much text as the others.
-    return [
-        column.name for column in prose if column.volume >= 0.15 * most_prose or len(column.values) < fullest / 4
-    ] or [max(columns, key=lambda column: column.volume).name]
+    return [column.name for column in prose if column.volume >= 0.15 * most_prose or len(column.values) < fullest / 4]
+
+
+def _last_resort(columns: Collection[Sampled], free: list[Sampled], taken: set[str]) -> list[str]:
+    """A column named as the text may fill up further down. Failing that, titles say more than a few labels do."""
+    if empty := _named((column for column in columns if not column.values and column.name not in taken), names.TEXT):
+        return [empty]
+    fitting = free + [column for column in columns if column.key in names.TITLE and column.volume]
+    if wordy := fitting or [column for column in columns if column.volume]:
+        return [max(wordy, key=lambda column: column.volume).name]
+    return []
 
 
 def author_separator(values: list[str]) -> re.Pattern[str]:

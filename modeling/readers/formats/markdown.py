@@ -10,7 +10,7 @@ from modeling.readers.formats import plain, webpage
 
 def read(file: File) -> dict[str, str]:
     source, facts = plain.read(file)["text"], {}
-    if front := re.match(r"---\n(\w[\w -]*:.*?)\n(?:---|\.\.\.)\n", source, re.DOTALL):
+    if front := re.match(r"--- *\n(\w[\w -]*:.*?)\n(?:---|\.\.\.) *(?:\n|$)", source, re.DOTALL):
         source = source[front.end() :]
         entries = re.findall(r"^(\w[\w -]*):(.*(?:\n *- .*)*)", front[1], re.MULTILINE)
         for name, value in entries:

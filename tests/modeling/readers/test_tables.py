@@ -191,6 +191,16 @@ def test_bibliographic_exports_need_no_options(documents, name, header, people):
     assert (first.authors, second.text) == (("Lee A.", "Chen B."), "")
 
 
+def test_a_column_of_text_that_starts_empty_is_still_the_text(documents):
+    found = documents({"a.csv": "party,abstract\n" + "Whig,\nTory,\n" * 600 + "Whig,Corn laws\n"})
+    assert (found[0].text, found[-1].text) == ("", "Corn laws")
+
+
+def test_without_a_text_the_titles_are_read_and_not_the_labels(documents):
+    found = documents({"a.csv": "title,party\nOn the corn laws,Whig\nOn free trade,Tory\n"})
+    assert found[0] == Document("On the corn laws", "On the corn laws", metadata={"party": "Whig"})
+
+
 def test_tables_are_matched_by_column_name(documents):
     found = documents({"a.csv": "Text,Year\nfirst one,1900\n", "b.csv": "year;text\n1901;second\n"}, text=("TEXT",))
     assert found == [Document("first one", date="1900"), Document("second", date="1901")]

@@ -103,6 +103,16 @@ def test_a_word_file_is_read_as_it_shows_with_its_changes_accepted(documents):
     assert documents({"a.docx": stream.getvalue()})[0].text == "Oats\twell-fed\n\nBoxed"
 
 
+def test_the_names_of_empty_files_are_not_taken_for_their_texts(documents):
+    found = documents({f"a/{number} blank.txt": "" for number in range(25)} | {"a/last.txt": "Oats"})
+    assert [each.text for each in found] == [""] * 25 + ["Oats"]
+
+
+def test_front_matter_may_have_spaces_at_the_ends_of_its_lines(documents):
+    (found,) = documents({"a.md": "--- \ntitle: Ants \ndate: 1901 \n--- \nSmall ants. \n"})
+    assert found == Document("Small ants.", "Ants", "a.md", "1901")
+
+
 def test_indented_prose_is_not_taken_for_a_table(documents):
     assert len(documents({"a.txt": "\tOne paragraph.\n\tAnother one.\n\tA third.\n"})) == 1
 
