@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numba
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
+from modeling.kernels.caching import KernelCache
 from modeling.machine import most_threads, threads
 
 CACHE_LINE = 64
@@ -21,10 +22,8 @@ unsigned = np.uint64  # An unsigned index spares numba's check for a negative on
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use and keep the code on disk. Kernels release the GIL, so plain threads run them at once."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    try:
-        compiled.enable_caching()
-    except RuntimeError:  # Neither the install nor the user's cache folder can be written to.
-        return compiled
+    with suppress(RuntimeError):  # Neither the install nor the user's cache folder can be written to.
+        compiled._cache = KernelCache(function)
     return compiled
 
 
