@@ -2,7 +2,6 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import lru_cache
-from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -36,7 +35,8 @@ def _sample(path: Path) -> bytes:
             if b"\0" in block or block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
                 sample += block
             elif not block.isascii():
-                sample += block if len(block) < 1024 else b"".join(filterfalse(bytes.isascii, block.splitlines(True)))
+                lines = [block] if len(block) < 1024 else block.splitlines(keepends=True)
+                sample += b"".join(line for line in lines if not line.isascii())
     return sample
 
 

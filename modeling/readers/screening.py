@@ -1,6 +1,8 @@
 """Which rows become documents. The report learns the fate of each."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import product
 
 from modeling.document import Document
 from modeling.readers.documents import DocumentMaker
@@ -8,7 +10,9 @@ from modeling.readers.limits import Limits
 from modeling.readers.report import NOTE, Report
 from modeling.readers.table import Row
 
-_GARBLED = ("â€", "Ã©", "Ã¼", "Ã³", "Ð°", "‚Ä", "√©", "√º")  # UTF-8 that was taken for something else.
+# The UTF-8 of common letters, and the first two bytes of curly quotation marks and dashes, of Thai and of Devanagari.
+_COMMON = [*map(str.encode, "éèàüóäáãöışłąčšėаоαοايי的の이"), b"\xe2\x80", b"\xe0\xb8", b"\xe0\xa4"]
+_MISTAKEN_FOR = (*(f"cp125{digit}" for digit in "0123567"), "iso8859-2", "koi8-r", "mac-roman")
 _TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt")
 
 
@@ -57,5 +61,15 @@ def _identity(document: Document) -> int:
 def _notes_on_characters(text: str) -> Iterator[str]:
     if "\ufffd" in text:
         yield "Some of its characters could not be read, and show as “�”."
-    if any(pair[0] in text and pair in text for pair in _GARBLED):  # One character is found far sooner than two.
+    if any(form in text for first, forms in _garbled_forms().items() if first in text for form in forms):
         yield "Its accents look garbled, as in “cafÃ©”. Export it again as UTF-8."
+
+
+@cache
+def _garbled_forms() -> dict[str, set[str]]:
+    """What common letters turn into, by first character, since one character is found far sooner than several."""
+    forms: dict[str, set[str]] = {}
+    for letter, encoding in product(_COMMON, _MISTAKEN_FOR):
+        if not (form := letter.decode(encoding, "replace")).isalpha() and "\ufffd" not in form:  # Letters may be meant.
+            forms.setdefault(form[0], set()).add(form)
+    return forms

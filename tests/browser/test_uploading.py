@@ -106,6 +106,13 @@ def test_day_and_month_must_be_answered(editor):
     assert Document.objects.get().date == "1900-02-01"
 
 
+def test_a_month_or_an_academic_year_must_be_answered(editor):
+    address = send(editor, {"a.csv": "ref,headline,written,body\n1,A,2010/11,Ships and grain\n"}).url
+    assert "The year from 2010 to 2011" in editor.get(address).text
+    assert start(editor, address, after_year="year").state == "done"
+    assert Document.objects.get().date == "2010"
+
+
 def test_an_answer_for_another_column_is_dropped(editor):
     address = send(editor, {"a.csv": "ref,headline,written,body\n1,A,25/02/1900,Ships\n2,B,01/02/1900,Grain\n"}).url
     start(editor, address, date_order="mdy")

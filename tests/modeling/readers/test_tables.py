@@ -285,6 +285,25 @@ def test_quotation_marks_escaped_with_a_backslash(documents):
     ]
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Coffee houses opened, and José said they’re busy.",
+        "Корабли пришли в гавань, и город снова ожил.",
+        "Statki wpłynęły do portu, a miasto ożyło.",
+        "Τα πλοία μπήκαν στο λιμάνι.",
+        "船只进入港口，城市在漫长的冬天之后恢复了生机。",
+        "船が港に入り、長い冬のあとで町は活気を取り戻した。",
+    ],
+)
+def test_rows_that_a_stray_byte_garbles_are_noted(opened, sentence):
+    clean = delimited([["id", "text"], *enumerate([sentence] * 5)]).encode()
+    for saved, noted in ((clean, []), (clean + b"5,it\x92s\n", [2, 3, 4, 5, 6])):
+        reading = opened({"a.csv": saved})
+        list(reading.documents())
+        assert [row for entry in reading.report.entries if "garbled" in entry.reason for row in entry.rows] == noted
+
+
 def test_garbled_accents_are_noted(opened):
     reading = opened({"a.csv": "text\nThe café opened\nThe cafÃ© didnâ€™t\n"})
     assert len(list(reading.documents())) == 2
