@@ -12,7 +12,8 @@ LEAVE_THE_DATABASE_ALONE = {"--help", "--version", "-h", "check", "help", "makem
 def main() -> None:
     if not (3, 11) <= sys.version_info[:2] < (3, 14):
         sys.exit(f"Topicarium needs Python 3.11, 3.12 or 3.13. This is Python {sys.version.split()[0]}.")
-    atexit.register(gc.freeze)  # The last collection, of all that was imported, frees nothing worth the wait.
+    gc.disable()  # Importing makes many objects and next to no garbage.
+    atexit.register(gc.freeze)  # Nor does the last collection free anything worth the wait.
     os.environ["DJANGO_SETTINGS_MODULE"] = "browser.settings"
     import django
     from django.core.exceptions import ImproperlyConfigured
@@ -34,4 +35,6 @@ def main() -> None:
             sys.exit(str(error))
         command = command.replace("-", "_")
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stop as tidily as for Ctrl-C.
+    gc.freeze()
+    gc.enable()
     execute_from_command_line([program, command, *arguments])

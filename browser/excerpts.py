@@ -3,14 +3,15 @@
 OPENING_CHARACTERS = 280
 
 
-def opening(text: str) -> str:
-    """The start of a text, on one line."""
-    return shortened(_one_line(text[: 20 * OPENING_CHARACTERS]), OPENING_CHARACTERS)
+def measured(text: str) -> tuple[str, int]:
+    """The start of a text, on one line, and its length in characters.
 
-
-def length(text: str) -> int:
-    """In characters, with each run of space as one, so that padding does not make a text seem long."""
-    return len(_one_line(text))
+    Each run of space counts as one, so that padding does not make a text seem long.
+    """
+    line = text.replace("\n\n", " ")
+    # Most texts now have only single, plain spaces, which is far quicker to tell than splitting is.
+    line = line.strip() if "  " not in line and line.isprintable() else " ".join(text.split())
+    return shortened(line, OPENING_CHARACTERS), len(line)
 
 
 def disclosed(start: str, length: int) -> str:
@@ -26,9 +27,3 @@ def shortened(text: str, characters: int) -> str:
         return text
     gap = text.rfind(" ", max(0, characters - 30), characters + 1)  # Some scripts have none.
     return text[: gap if gap >= 0 else characters].rstrip(" ,;:…") + "…"
-
-
-def _one_line(text: str) -> str:
-    if text.isprintable() and "  " not in text:  # Its only spaces are single and plain, which is far quicker to tell.
-        return text.strip()
-    return " ".join(text.split())

@@ -1,7 +1,10 @@
 """Full-text search, with one tantivy index for each corpus."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -11,21 +14,23 @@ import regex
 import tantivy
 from tantivy import Occur, Query
 
-from browser.excerpts import disclosed, length, opening
 from modeling.document import Document
 
 MAX_QUERY_CHARACTERS = 300
 BOOSTS = {"title": 2.0, "authors": 2.0}
 # Scripts written without spaces are indexed by the character, so a word in them is found as a phrase.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-TOKEN = rf"[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+"
+LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
+# It is given `_spaced` text. tantivy's own tokenizer for patterns would take five times as long.
 ANALYSER = (
-    tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.regex(TOKEN))
+    tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
     .filter(tantivy.Filter.lowercase())
     .filter(tantivy.Filter.ascii_fold())
     .build()
 )
+BEYOND_ASCII = re.compile(r"([^\0-\x7f][^a-z]*)")
 CLAUSE = regex.compile(r'(?<!\S)(-?)(?:["“”„«]([^"“”»]*)["“”»]?|(\S+))')
+Entry = tuple[Document, str]  # With the excerpt that readers may get of it.
 
 
 @dataclass(frozen=True)
@@ -55,19 +60,22 @@ class Search:
         """Where the first few wanted words and phrases stand in a text."""
         runs = sorted((run for choices in self.wanted for run in choices), key=len, reverse=True)
         folded = _folded(text)
-        letter = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
-        edge = rf"(?:(?<!{letter})|(?!{letter}))"
+        edge = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
         pattern = "|".join(r"[^\p{L}\p{N}]*".join(map(regex.escape, run)) for run in runs)
         matches = regex.finditer(f"(?V1){edge}(?:{pattern}){edge}", folded) if runs else ()
         return [match.span() for _, match in zip(range(most), matches, strict=False)]
 
 
 def terms(text: str) -> list[str]:
-    return ANALYSER.analyze(_composed(text))
+    return ANALYSER.analyze(_spaced(text))
 
 
-def indexing(documents: Iterable[Document], folder: Path) -> Iterator[Document]:
-    """Pass documents through, indexing each on the way."""
+@contextmanager
+def indexing(entries: Iterable[Entry], folder: Path) -> Iterator[Iterator[Document]]:
+    """Yield the documents, to be indexed as they pass.
+
+    The index is written out during whatever the block does after the last of them.
+    """
     schema = tantivy.SchemaBuilder()
     schema.add_integer_field("row", indexed=True, fast=True)
     for name in ("title", "authors", "excerpt", "text"):
@@ -75,18 +83,18 @@ def indexing(documents: Iterable[Document], folder: Path) -> Iterator[Document]:
     folder.mkdir(parents=True)
     index = tantivy.Index(schema.build(), str(folder))
     index.register_tokenizer("words", ANALYSER)
-    writer = index.writer(heap_size=128_000_000, num_threads=1)
-    for row, document in enumerate(documents):
-        entry = tantivy.Document()
-        entry.add_integer("row", row)
-        entry.add_text("title", _composed(document.title))
-        entry.add_text("authors", _composed("; ".join(document.authors)))
-        entry.add_text("excerpt", _composed(disclosed(opening(document.text), length(document.text))))
-        entry.add_text("text", _composed(document.text or " ".join(document.counts or ())))
-        writer.add_document(entry)
-        yield document
-    writer.commit()
-    writer.wait_merging_threads()
+    endings: list[Future[None]] = []
+
+    def passing() -> Iterator[Document]:
+        writer = index.writer(heap_size=128_000_000, num_threads=1)
+        for row, (document, excerpt) in enumerate(entries):
+            writer.add_document(_entry(row, document, excerpt))
+            yield document
+        endings.append(aside.submit(_finish, writer))
+
+    with ThreadPoolExecutor(1) as aside:
+        yield passing()
+    endings[0].result()
 
 
 def ranked(folder: Path, search: Search, fields: list[str], rows: int, most: int) -> tuple[np.ndarray, int]:
@@ -121,13 +129,43 @@ def _open(folder: Path) -> tantivy.Index:
     return index
 
 
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+def _entry(row: int, document: Document, excerpt: str) -> tantivy.Document:
+    entry = tantivy.Document()
+    entry.add_integer("row", row)
+    entry.add_text("title", _spaced(document.title))
+    entry.add_text("authors", _spaced(" ".join(document.authors)))
+    entry.add_text("excerpt", _spaced(excerpt))
+    entry.add_text("text", _spaced(document.text or " ".join(document.counts or ())))
+    return entry
+
+
+def _finish(writer: tantivy.IndexWriter) -> None:
+    writer.commit()
+    writer.wait_merging_threads()
+
+
+class _Spacing(dict[int, str]):
+    """A table for `str.translate`, filled as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        alone, within = (regex.match(pattern, character, regex.V1) for pattern in (f"[{UNSPACED}]", LETTER))
+        return self.setdefault(code, f" {character} " if alone else character if within else " ")
+
+
+_SPACING = _Spacing()
+
+
+def _spaced(text: str) -> str:
+    """The terms of a text, with only spaces between. Its ASCII goes apart, since that translates far sooner."""
+    if text.isascii():
+        return text.translate(_SPACING)
+    return "".join([part.translate(_SPACING) for part in BEYOND_ASCII.split(unicodedata.normalize("NFC", text))])
 
 
 def _folded(text: str) -> str:
     """The text as the index spells it, where that leaves every character in its place."""
     if text.isascii():
         return text.lower()
-    spellings = {ord(letter): ANALYSER.analyze(letter) for letter in set(text)}
+    spellings = {ord(letter): terms(letter) for letter in set(text)}
     return text.translate({code: found[0] for code, found in spellings.items() if found and len(found[0]) == 1})

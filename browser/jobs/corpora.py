@@ -8,7 +8,7 @@ from typing import Any
 
 from browser import reports, search
 from browser.database.direct import insert
-from browser.excerpts import length, opening
+from browser.excerpts import disclosed, measured
 from browser.jobs.attempt import Attempt
 from browser.models import Corpus, Document
 from browser.models.stored import discard_folder
@@ -39,9 +39,10 @@ def build(
     """
     if corpus.passage_words:
         added = split_passages(added, corpus.passage_words)
-    documents = chain(_stored(corpus, stage(attempt.progress, 0, reread_by)), _storing(attempt, corpus, added))
+    entries = chain(_stored(corpus, stage(attempt.progress, 0, reread_by)), _storing(attempt, corpus, added))
     preparation = Preparation(**corpus.preparation)
-    prepared = prepare(search.indexing(documents, attempt.folder / "search"), preparation, stage(progress, 0, 0.9))
+    with search.indexing(entries, attempt.folder / "search") as documents:
+        prepared = prepare(documents, preparation, stage(progress, 0, 0.9))
     progress(0.9, "Saving")
     if corpus.folder:
         reports.carry_over(corpus.path, attempt.folder)
@@ -68,23 +69,24 @@ def whole_documents(corpus: Corpus) -> Iterator[plain.Document]:
         yield plain.Document("".join(part[2] for part in parts), title, identifier, date, counts=counts)
 
 
-def _stored(corpus: Corpus, progress: Progress) -> Iterator[plain.Document]:
+def _stored(corpus: Corpus, progress: Progress) -> Iterator[search.Entry]:
     for start in range(0, corpus.document_count, BATCH):
         progress(start / corpus.document_count, f"Rereading document {start + 1:,} of {corpus.document_count:,}")
         rows = corpus.documents.filter(number__gt=start, number__lte=min(start + BATCH, corpus.document_count))
-        yield from (row.as_plain() for row in rows.order_by("number"))
+        yield from ((row.as_plain(), disclosed(row.opening, row.length)) for row in rows.order_by("number"))
 
 
-def _storing(attempt: Attempt, corpus: Corpus, documents: Iterable[plain.Document]) -> Iterator[plain.Document]:
-    numbered = enumerate(documents, corpus.document_count + 1)
+def _storing(attempt: Attempt, corpus: Corpus, documents: Iterable[plain.Document]) -> Iterator[search.Entry]:
+    first = corpus.document_count + 1
+    numbered = ((number, each, *measured(each.text)) for number, each in enumerate(documents, first))
     while batch := list(islice(numbered, BATCH)):
-        rows = [_row(corpus, number, document) for number, document in batch]
+        rows = [_row(corpus, *each) for each in batch]
         with attempt.writing():
             insert(Document._meta.db_table, _COLUMNS, rows)
-        yield from (document for _, document in batch)
+        yield from ((document, disclosed(opening, length)) for _, document, opening, length in batch)
 
 
-def _row(corpus: Corpus, number: int, document: plain.Document) -> tuple[Any, ...]:
+def _row(corpus: Corpus, number: int, document: plain.Document, opening: str, length: int) -> tuple[Any, ...]:
     """In the order of `_COLUMNS`."""
     return (
         corpus.pk,
@@ -95,8 +97,8 @@ def _row(corpus: Corpus, number: int, document: plain.Document) -> tuple[Any, ..
         json.dumps(document.authors),
         json.dumps(document.metadata),
         document.passage,
-        length(document.text),
-        opening(document.text),
+        length,
+        opening,
         None if document.counts is None else json.dumps(document.counts),
         document.text,
     )

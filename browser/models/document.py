@@ -14,7 +14,7 @@ class Document(models.Model):
     authors = models.JSONField(default=list, blank=True)
     metadata = OrderedJSONField(default=dict, blank=True)
     passage = models.PositiveIntegerField(default=0)
-    length = models.PositiveIntegerField(default=0)  # See excerpts.length.
+    length = models.PositiveIntegerField(default=0)  # See excerpts.measured.
     opening = models.TextField(blank=True)  # What lists show, so that they need not read a book-length text.
     counts = OrderedJSONField(null=True, blank=True)
     text = models.TextField(blank=True)  # Last, so that reading the other fields stops short of it.

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse, special
+import scipy
+from scipy import sparse
 
 from modeling.result import TopicFit
 
@@ -37,7 +38,7 @@ class Grouping:
         self._lengths = np.diff(starts).astype(float)
         self._others = np.maximum(np.repeat(self.sizes, self.sources) - self._lengths, 1)
         freedom = np.where(self.sources > 1, self.sources - 1, np.nan)
-        self._scale = special.stdtrit(freedom, 0.975) * np.sqrt(freedom / (freedom + 1))
+        self._scale = scipy.special.stdtrit(freedom, 0.975) * np.sqrt(freedom / (freedom + 1))
 
     def rows(self, group: int) -> np.ndarray:
         return self.members.indices[self.members.indptr[group] : self.members.indptr[group + 1]]
@@ -57,9 +58,9 @@ class Grouping:
 
 def margin_of_difference(margins: np.ndarray, sources: np.ndarray, comparisons: int = 1) -> float:
     """Half the 95% interval of the difference between two groups (Welch), widened for many looks (Bonferroni)."""
-    variances = np.square(margins / special.stdtrit(sources - 1, 0.975)) + 1e-30
+    variances = np.square(margins / scipy.special.stdtrit(sources - 1, 0.975)) + 1e-30
     freedom = variances.sum() ** 2 / (variances**2 / (sources - 1)).sum()
-    return float(special.stdtrit(freedom, 1 - 0.025 / comparisons) * np.sqrt(variances.sum()))
+    return float(scipy.special.stdtrit(freedom, 1 - 0.025 / comparisons) * np.sqrt(variances.sum()))
 
 
 def bands(numbers: np.ndarray, weights: np.ndarray, most: int) -> np.ndarray:

@@ -1,24 +1,36 @@
 """Flat maps of topics and documents, by exact t-SNE (van der Maaten and Hinton 2008) on Hellinger distances."""
 
-import numba
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from scipy import sparse
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
+from modeling.analysis import TINY
 from modeling.analysis.similarity import pairwise
-from modeling.kernels.runtime import kernel
+from modeling.kernels.elementary import exp
+from modeling.kernels.lanes import LANES, at_most, load, padded, repeat, store, total
+from modeling.kernels.runtime import aligned_zeros, kernel
 
-STEPS = 300
+STEPS, BISECTIONS = 300, 12
+NEGLIGIBLE = 12.0  # A neighbour whose weight is this many nats below the nearest's has none.
+FAR = 1e8  # Where the points that only pad a row lie, too far off to push or pull.
 MOST_COLUMNS = 16
 
 
 def embed(distributions: np.ndarray, perplexity: float) -> np.ndarray:
     """Finite coordinates in the unit square, (rows, 2), however alike the rows are. The same every time."""
     count = len(distributions)
-    squared = np.square(pairwise(distributions), dtype=np.float32)
-    affinities = _affinities(squared, np.log(max(1.5, min(perplexity, (count - 1) / 3))))
-    affinities = (affinities + affinities.T) / np.float32(2 * count)
-    places = np.random.default_rng(0).normal(0, 1e-2, (2, count)).astype(np.float32)
-    _descend(places, np.zeros_like(places), affinities, STEPS if count > 1 else 0)
+    squared, affinities = (aligned_zeros((count, padded(count)), np.float32) for _ in range(2))
+    np.square(pairwise(distributions), out=squared[:, :count])
+    squared[:, count:] = squared[np.diag_indices(count)] = FAR
+    squared -= squared.min(1, keepdims=True)
+    _affinities(squared, np.log(max(1.5, min(perplexity, (count - 1) / 3))), affinities)
+    np.add(affinities[:, :count], affinities[:, :count].T, out=squared[:, :count])
+    np.divide(squared[:, :count], 2 * count, out=affinities[:, :count])
+    places = aligned_zeros((2, padded(count)), np.float32)
+    places[:, :count], places[:, count:] = np.random.default_rng(0).normal(0, 1e-2, (2, count)), FAR
+    if count > 1:
+        _descend(places, np.zeros_like(places), np.zeros((4, count), np.float32), affinities)
+    places = places[:, :count]
     places -= places.mean(1, keepdims=True)
     places = np.linalg.eigh(places @ places.T)[1].T[::-1] @ places  # The long way runs across.
     places -= places.min(1, keepdims=True)
@@ -35,66 +47,62 @@ def cells(places: np.ndarray) -> np.ndarray:
     row, column = np.divmod(np.arange(rows * columns), columns)
     grid = np.c_[column + row % 2 / 2, row]
     costs = np.square(places[:, None] * grid.max(0) - grid).sum(2)
-    chosen = grid[linear_sum_assignment(costs)[1]]
+    # Whole numbers above zero suit this solver, which is far quicker to import than that of scipy.optimize.
+    chosen = grid[min_weight_full_bipartite_matching(sparse.csr_array(np.rint(1000 * costs) + 1))[1]]
     return chosen - chosen.min(0)
 
 
 @kernel
-def _affinities(squared: np.ndarray, entropy: float) -> np.ndarray:
+def _affinities(squared: np.ndarray, entropy: float, result: np.ndarray) -> None:
     """Each point's Gaussian neighbourhood, with its width set by bisection to give this entropy."""
-    count = len(squared)
-    result = np.zeros((count, count), np.float32)
-    for i in range(count):
-        closest = 1.0
-        for j in range(count):
-            if j != i:
-                closest = min(closest, squared[i, j])
-        low, high, total = -2.0, 12.0, 1.0
-        for _ in range(12):
-            precision, total, moment = np.exp((low + high) / 2), 1e-30, 0.0
-            for j in range(count):
-                energy = precision * (squared[i, j] - closest)
-                result[i, j] = np.exp(-energy) if j != i and energy < 12 else 0
-                total += result[i, j]
-                moment += result[i, j] * energy
-            if np.log(total) + moment / total > entropy:
+    count, width = squared.shape
+    for point in range(count):
+        row = range(point * width, (point + 1) * width, LANES)
+        low, high, mass = -2.0, 12.0, 1.0
+        for _ in range(BISECTIONS):
+            precision, masses, moments = repeat(np.exp((low + high) / 2)), repeat(0), repeat(0)
+            for at in row:
+                energy = precision * load(squared, at)
+                weight = exp(repeat(0) - energy) * at_most(energy, repeat(NEGLIGIBLE))
+                masses, moments = masses + weight, moments + weight * energy
+                store(result, at, weight)
+            mass = total(masses) + TINY
+            if np.log(mass) + total(moments) / mass > entropy:
                 low = (low + high) / 2
             else:
                 high = (low + high) / 2
-        for j in range(count):
-            result[i, j] /= total
-    return result
+        for at in row:
+            store(result, at, load(result, at) / repeat(mass))
 
 
 @kernel
-def _descend(places: np.ndarray, velocity: np.ndarray, affinities: np.ndarray, steps: int) -> None:
-    count = places.shape[1]
-    for step in range(steps):
-        exaggeration, momentum = (8.0, 0.5) if step < steps // 4 else (1.0, 0.9)
-        gradient = _gradient(places[0], places[1], affinities, np.float32(exaggeration))
+def _descend(places: np.ndarray, velocity: np.ndarray, forces: np.ndarray, affinities: np.ndarray) -> None:
+    count = len(affinities)
+    for step in range(STEPS):
+        exaggeration, momentum = (8.0, 0.5) if step < STEPS // 4 else (1.0, 0.9)
+        nearness = _forces(places, affinities, forces)
         for axis in range(2):
-            for i in range(count):
-                velocity[axis, i] = momentum * velocity[axis, i] - count / exaggeration * gradient[axis, i]
-                places[axis, i] += velocity[axis, i]
+            for point in range(count):
+                gradient = exaggeration * forces[axis, point] - forces[axis + 2, point] / nearness
+                velocity[axis, point] = momentum * velocity[axis, point] - count / exaggeration * gradient
+                places[axis, point] += velocity[axis, point]
 
 
-@numba.njit(error_model="numpy", fastmath={"reassoc", "contract"})  # Lets the sums vectorise.
-def _gradient(x: np.ndarray, y: np.ndarray, affinities: np.ndarray, exaggeration: np.float32) -> np.ndarray:
-    count, one, total = len(x), np.float32(1), 0.0
-    forces = np.empty((4, count), np.float32)
-    for i in range(count):
-        pull_x = pull_y = push_x = push_y = nearness = np.float32(0)
-        for j in range(count):
-            dx, dy = x[i] - x[j], y[i] - y[j]
-            near = one / (one + dx * dx + dy * dy)
-            pull_x += affinities[i, j] * near * dx
-            pull_y += affinities[i, j] * near * dy
-            push_x += near * near * dx
-            push_y += near * near * dy
-            nearness += near
-        forces[0, i], forces[1, i], forces[2, i], forces[3, i] = pull_x, pull_y, push_x, push_y
-        total += float(nearness) - 1
-    for i in range(count):
-        for axis in range(2):
-            forces[axis, i] = exaggeration * forces[axis, i] - forces[axis + 2, i] / total
-    return forces[:2]
+@kernel
+def _forces(places: np.ndarray, affinities: np.ndarray, forces: np.ndarray) -> float:
+    """Set each point's pull and push, across and down. Returns the sum of the nearness of all pairs."""
+    (count, width), summed = affinities.shape, 0.0
+    for point in range(count):
+        x, y = repeat(places[0, point]), repeat(places[1, point])
+        pull_x = pull_y = push_x = push_y = nearness = repeat(0)
+        for at in range(0, width, LANES):
+            across, down = x - load(places, at), y - load(places, width + at)
+            near = repeat(1) / (repeat(1) + across * across + down * down)
+            pull, push = load(affinities, point * width + at) * near, near * near
+            pull_x, pull_y = pull_x + pull * across, pull_y + pull * down
+            push_x, push_y = push_x + push * across, push_y + push * down
+            nearness = nearness + near
+        forces[0, point], forces[1, point] = total(pull_x), total(pull_y)
+        forces[2, point], forces[3, point] = total(push_x), total(push_y)
+        summed += total(nearness) - 1.0
+    return summed

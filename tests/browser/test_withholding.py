@@ -3,7 +3,7 @@ from itertools import chain
 
 import pytest
 
-from browser.excerpts import disclosed, length, opening
+from browser.excerpts import disclosed, measured
 from browser.exports import site as static_site
 from modeling.document import Document
 from tests.browser import shelves
@@ -83,8 +83,8 @@ def test_readers_get_the_opening_only_if_excerpts_were_chosen(guarded, stranger)
 @pytest.mark.parametrize("gap", [" ", "", "      \n\n"])
 def test_an_excerpt_is_never_more_than_half(words, gap):
     text = gap.join(["word"] * words)
-    assert disclosed(opening(text), length(text)).count("word") <= words / 2 + 0.5
-    assert len(disclosed(opening(text), length(text)).rstrip("…")) <= len(text) / 2
+    assert disclosed(*measured(text)).count("word") <= words / 2 + 0.5
+    assert len(disclosed(*measured(text)).rstrip("…")) <= len(text) / 2
 
 
 def test_extra_columns_are_hidden_unless_chosen(published, stranger):
