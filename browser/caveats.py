@@ -11,11 +11,12 @@ def refusal(fit: Fit) -> str:
     """Why readers cannot have this fit, with its corpus's columns as they are set; "" if they can.
 
     Labels, covariates and authors set each document's prior, so its shares tell which documents have the same value.
+    A response pulls the shares towards whatever predicts it.
     """
     reader, result = Site(fit, ""), fit.result
     covariates, shown = result.effects.covariates if result.effects else [], effects.shown(reader)
     withheld = [each.name for each in covariates if each not in shown]
-    withheld += [result.labels.column] if result.labels and not reader.shows(result.labels.column) else []
+    withheld += [part.column for part in (result.labels, result.response) if part and not reader.shows(part.column)]
     withheld += [AUTHORS] if result.authorship and not reader.shows_authors else []
     if not withheld:
         return ""
@@ -32,12 +33,6 @@ def refusal_among(fit: Fit, visibility: str) -> str:
 
 
 def caveat(reader: Site) -> str:
-    response = reader.result.response
-    if response and not reader.shows(response.column):
-        return (
-            f"The topics predict {response.column}, which is withheld. Readers get the topics, "
-            "but neither their effects nor any prediction."
-        )
     if reader.result.spectrum:
         who = "name" if reader.shows_authors else "number"
         hint = (

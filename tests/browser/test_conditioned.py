@@ -14,6 +14,7 @@ SHOWN = {"disclosure": "text", "shows_authors": "on", "shown_columns": ["region"
 WITHHELD = {"disclosure": "text", "confirm": ""}
 FITS = {
     "labelled": ({"labels": "region"}, "region"),
+    "supervised": ({"topics": 4, "response": "region"}, "region"),
     "dmr": ({"topics": 4, "covariates": ["region", "date"]}, "region"),
     "author": ({"topics": 4}, "authors"),
 }
