@@ -22,6 +22,7 @@ from modeling.progress import Forming, Progress, silent
 
 logger = logging.getLogger(__name__)
 REPORT_SECONDS = 0.3
+LEAP = 0.02  # A fit that is long enough to have checkpoints gains this much at one step only by loading one.
 
 
 class SupersededError(Exception):
@@ -31,6 +32,7 @@ class SupersededError(Exception):
 class Attempt:
     def __init__(self, job: Job, watcher: Progress = silent) -> None:
         self.job, self.watcher, self.reported = job, watcher, 0.0
+        self.resumed = any(job.checkpoints.glob("*"))
 
     @property
     def folder(self) -> Path:
@@ -49,12 +51,15 @@ class Attempt:
         raise ModelingError(f"The corpus {self.job.corpus_slug} no longer exists.")
 
     def progress(self, fraction: float, activity: str) -> None:
+        if self.resumed and (step := fraction - self.job.fraction) > LEAP:
+            self.job.skipped += step
         self.job.fraction = fraction
         self.watcher(fraction, activity)
         if time.monotonic() - self.reported > REPORT_SECONDS:
             forming = activity.topics() if isinstance(activity, Forming) else []
             with despite_outage():
-                self._update(fraction=fraction, activity=str(activity), forming=forming, progressed=timezone.now())
+                pace = {"fraction": fraction, "skipped": self.job.skipped, "progressed": timezone.now()}
+                self._update(activity=str(activity), forming=forming, **pace)
                 machine.share(sharing.cores_for(self.job))
             self.reported = time.monotonic()
 

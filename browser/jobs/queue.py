@@ -113,7 +113,7 @@ def _end(jobs: QuerySet[Job], **changes: Any) -> list[Job]:
     if not jobs.exists():  # Most sweeps find nothing, and need not wait for their turn to write.
         return []
     with transaction.atomic():
-        ended = list(jobs.select_for_update())
+        ended = list(jobs.all())
         for job in ended:
             Job.objects.filter(pk=job.pk).update(**{"folder": "", "forming": [], "finished": timezone.now(), **changes})
     leftovers.clear_files()
@@ -123,8 +123,8 @@ def _end(jobs: QuerySet[Job], **changes: Any) -> list[Job]:
 
 
 def _requeue(jobs: QuerySet[Job], **changes: Any) -> None:
-    fresh = {"process": 0, "fraction": 0, "activity": "", "error": "", "finished": None, "heartbeat": timezone.now()}
-    for job in _end(jobs, state=State.QUEUED, attempt=F("attempt") + 1, **fresh, **changes):
+    fresh = {"process": 0, "fraction": 0, "skipped": 0, "activity": "", "error": "", "finished": None}
+    for job in _end(jobs, state=State.QUEUED, attempt=F("attempt") + 1, heartbeat=timezone.now(), **fresh, **changes):
         job.attempt += 1
         _nudge(job)
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from browser.models.stored import SLUG_LENGTH, Stored
 
 STARTING_UP = timedelta(seconds=10)  # The time that a worker may need to appear.
+TELLING_PART = 0.03  # Less of the work than this says too little of the pace.
 
 
 def worker_sign() -> Path:
@@ -59,6 +60,7 @@ class Job(Stored):
     host = models.TextField(blank=True)  # Where the latest attempt ran,
     process = models.PositiveIntegerField(default=0)  # and as which process, once that has begun.
     fraction = models.FloatField(default=0)
+    skipped = models.FloatField(default=0)  # The part of it that this attempt had from checkpoints, and so in no time.
     activity = models.TextField(blank=True)
     forming = models.JSONField(default=list, blank=True)  # Each topic's top words so far, if its fit shows them.
     error = models.TextField(blank=True)
@@ -97,6 +99,8 @@ class Job(Stored):
 
     @property
     def seconds_left(self) -> float | None:
-        if self.state != self.State.RUNNING or not (self.started and self.progressed) or self.fraction < 0.03:
+        if self.state != self.State.RUNNING or not (self.started and self.progressed):
             return None
-        return (self.progressed - self.started).total_seconds() * (1 - self.fraction) / self.fraction
+        if (worked := self.fraction - self.skipped) <= TELLING_PART * (1 - self.skipped):
+            return None
+        return (self.progressed - self.started).total_seconds() * (1 - self.fraction) / worked

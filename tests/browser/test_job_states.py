@@ -1,5 +1,6 @@
 """The job's row is the truth, whatever messages and attempts do."""
 
+import shutil
 from datetime import timedelta
 
 import pytest
@@ -108,6 +109,24 @@ def test_time_remaining_follows_the_pace_so_far():
     assert (
         Job(state="running", fraction=0.25, started=began, progressed=began + timedelta(seconds=10)).seconds_left == 30
     )
+
+
+@pytest.mark.parametrize(("resumed", "seconds"), [(True, 40), (False, 40 / 6)])
+def test_what_a_checkpoint_gave_does_not_count_towards_the_pace(job, monkeypatch, resumed, seconds):
+    monkeypatch.setattr("browser.jobs.attempt.REPORT_SECONDS", -1)
+    if resumed:
+        job.checkpoints.mkdir(parents=True)
+        (job.checkpoints / "checkpoint-1.npz").touch()
+    attempt = Attempt(queue.claim(job.pk, 1))
+    for hundredths in (0, *range(50, 61)):
+        attempt.progress(hundredths / 100, "Sampling")
+    job.refresh_from_db()
+    job.started = job.progressed - timedelta(seconds=10)
+    assert job.seconds_left == pytest.approx(seconds)
+    queue.release(job)
+    job.refresh_from_db()
+    assert job.fraction == job.skipped == 0
+    shutil.rmtree(job.checkpoints, ignore_errors=True)
 
 
 def test_a_job_without_a_folder_has_no_path():
