@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from browser.exports.tables import documents_of
-from browser.models import Fit
-from modeling.document import Document
+from browser.models import Document, Fit
 from modeling.exchange import arrays, ldac, pyldavis, sidecar
 from modeling.exchange.model import Curation
 from modeling.progress import Progress, stage
@@ -16,12 +15,8 @@ def write_arrays(fit: Fit, path: Path, progress: Progress) -> None:
 
 
 def write_ldac(fit: Fit, folder: Path, progress: Progress) -> None:
-    titles, documents = [], []
-    for row in documents_of(fit, stage(progress, 0, 0.3)):
-        titles.append(str(row))
-        documents.append(
-            Document("", row.title, row.identifier, row.date, tuple(row.authors), row.metadata, row.passage)
-        )
+    documents = list(documents_of(fit, stage(progress, 0, 0.3)))
+    titles = (Document.heading(each.title, number, each.passage) for number, each in enumerate(documents, 1))
     sidecar.write(_curation(fit), documents, folder)
     ldac.write(fit.result, folder, titles, stage(progress, 0.3, 1))
 

@@ -89,6 +89,33 @@ def test_tables_carry_a_models_own_parts(corpus, tmp_path):
     assert float(best["2", over_time.names[-1]]["weight"]) == pytest.approx(over_time.weights[-1, 1].max())
 
 
+@pytest.mark.parametrize("column", ["region", "pages"])
+def test_tables_carry_the_predictions_of_the_pages(corpus, editor, tmp_path, column):
+    fit = shelves.add_fit(corpus, "four", "supervised", topics=4, response=column)
+    rows = {int(row["document"]): row for row in table(export(fit, "csv", tmp_path) / "predictions.csv")}
+    assert rows.keys() == set(range(1, 121)) - {5}
+    assert {number - 1 for number, row in rows.items() if row["held_out_predicted"]} == {*fit.result.response.tested}
+    shown = editor.get("/c/letters/four/documents/2/?format=json").json()["findings"]["prediction"]
+    if column == "region":
+        assert (rows[2]["known"], rows[2]["predicted"]) == ("coast", shown["predicted"])
+        assert float(rows[2]["chance"]) == pytest.approx(shown["chances"][shown["predicted"]], abs=1e-5)
+    else:
+        assert (float(rows[2]["known"]), rows[2]["chance"]) == (2, "")
+        assert float(rows[2]["predicted"]) == pytest.approx(shown["predicted"], abs=1e-4)
+
+
+def test_tables_carry_suggested_labels(db, tmp_path):
+    def labelled(row, document):
+        main = max(shelves.THEMES, key=lambda theme: sum(map(document.text.count, shelves.THEMES[theme])))
+        return replace(document, metadata={"subject": main if row % 3 else "", "truth": main})
+
+    documents = list(map(labelled, range(120), shelves.documents()))
+    fit = shelves.add_fit(shelves.add_corpus("letters", documents), "four", "labelled", labels="subject")
+    rows = sorted(table(export(fit, "csv", tmp_path) / "suggested_labels.csv"), key=lambda row: float(row["share"]))
+    best = {int(row["document"]): row["label"] for row in rows}
+    assert best == {number: documents[number - 1].metadata["truth"] for number in range(1, 121, 3)}
+
+
 def test_pyldavis_inputs_leave_out_empty_documents(fit, tmp_path):
     data = json.loads(export(fit, "pyldavis", tmp_path / "in.json").read_text())
     assert_allclose(data["doc_topic_dists"], np.delete(fit.result.doc_topic, 4, 0), rtol=1e-6)
