@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import wraps
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
@@ -16,6 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from browser import access
 from browser.api import bodies, described
 from browser.api.document import document
+from browser.forms.people import Role, role_of
 from browser.jobs import queue
 from browser.jobs.tasks import attach, fit, ingest
 from browser.middleware import bearer, unauthorised
@@ -37,6 +39,12 @@ class QueuedTable(Queued):
     summary: str
     columns: list[str]  # How each was understood.
     remarks: list[str]  # What will be left out.
+
+
+@dataclass(frozen=True)
+class Account:
+    username: str
+    role: Role
 
 
 def queues(make: Callable[..., Queued]) -> access.View:
@@ -94,6 +102,15 @@ def add_fit(request: HttpRequest, corpus: str) -> Queued:
     return _submit(request, fit.job(row, *bodies.fit_request(request.body)))
 
 
+@described("The editor whose token or cookie this is", Account)
+@require_safe
+def account(request: HttpRequest) -> HttpResponse:
+    """A proxy asks this before it takes in a large upload."""
+    if not (isinstance(request.user, User) and access.is_editor(request)):
+        return unauthorised("Send an editor's API token, or sign in.")
+    return as_json(Account(request.user.username, role_of(request.user)))
+
+
 @require_safe
 def openapi(request: HttpRequest) -> HttpResponse:
     return as_json({**document(), "servers": [{"url": origin_of(request) + reverse("home").rstrip("/")}]})
@@ -134,6 +151,7 @@ def _submit(request: HttpRequest, job: Job) -> Queued:
 
 urlpatterns = [
     path("api/openapi.json", openapi, name="openapi"),
+    path("api/account/", account),
     path("api/corpora/", add_corpus),
     path("api/corpora/<str:corpus>/documents/", add_documents),
     path("api/corpora/<str:corpus>/tables/<slug:kind>/", add_table),

@@ -8,6 +8,7 @@ import ssl
 import string
 import subprocess
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import quote, urlsplit
@@ -17,6 +18,7 @@ import pytest
 from browser.hosting import public_address
 from tests.browser.serving import MANAGE, PASSWORD, environment, eventually, serving
 from tests.browser.test_uploading import table
+from tests.browser.workers import query
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text()
 FACTOR = 0.02
@@ -49,7 +51,8 @@ def deployed(tmp_path_factory):
             try:
                 assert eventually(lambda: (folder / "pid").exists() or proxy.poll() is not None) and not proxy.poll()
                 tls = ssl.create_default_context(cafile=folder / "library.pem")
-                yield SimpleNamespace(url=url, origin=url.removesuffix("/topics"), port=port, run=run, tls=tls)
+                origin = url.removesuffix("/topics")
+                yield SimpleNamespace(url=url, origin=origin, port=port, run=run, tls=tls, data=site.data)
             finally:
                 proxy.terminate()
 
@@ -97,6 +100,30 @@ def test_limits_go_by_the_readers_own_address(deployed):
     assert not any(limited("127.0.0.3", "127.0.0.2") for _ in range(5))
 
 
+UPLOADS = ["upload/", "import-model/", "api/corpora/", "c/post/-/add/", "c/post/-/tables/links/"]
+
+
+@pytest.mark.parametrize("path", [*UPLOADS, "login/", "c/post/fit/paste/"])
+@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer guess"}])
+def test_a_stranger_s_large_body_is_refused_before_it_is_sent(deployed, path, headers):
+    with connect(deployed) as connection:
+        assert fetch(connection, "POST", f"/topics/{path}", **{"Content-Length": 11 * 2**20}, **headers).status == 413
+
+
+def test_a_stranger_s_body_of_unknown_length_is_cut_short(deployed):
+    with connect(deployed) as connection:
+        connection.putrequest("POST", "/topics/upload/")
+        connection.putheader("Transfer-Encoding", "chunked")
+        connection.endheaders(b"%x\r\nThe first of" % (11 * 2**20))
+        assert connection.getresponse().status == 413
+
+
+def test_a_stranger_s_small_request_gets_the_site_s_own_answer(deployed):
+    assert ask(deployed, "/topics/upload/").headers["Location"] == "/topics/login/?next=/topics/upload/"
+    with connect(deployed) as connection:
+        assert "Send an API token" in fetch(connection, "POST", "/topics/api/corpora/").text
+
+
 def test_from_an_invitation_to_a_published_fit(deployed, chromium):
     context, faults = chromium.new_context(ignore_https_errors=True), []
     context.set_default_timeout(60_000)
@@ -117,6 +144,7 @@ def test_from_an_invitation_to_a_published_fit(deployed, chromium):
     page.locator("[type=file]").first.set_input_files(file)
     page.get_by_label("Number of topics").fill("4")
     page.locator("button.primary").click()
+    first_fit_ends(deployed)
     page.wait_for_url(base := f"{deployed.url}/c/post/4-topics/")
     page.goto(f"{base}-/publish/")
     page.locator("[name=visibility][value=link]").check()
@@ -141,9 +169,21 @@ def test_from_an_invitation_to_a_published_fit(deployed, chromium):
         f"{deployed.url}/api/corpora/", headers=bearer, multipart={"files": file, "name": "B"}
     )
     assert context.request.get(deployed.origin + queued.json()["job_url"]).json()["title"] == "Reading B"
+    with connect(deployed) as connection:
+        for path, headers in product(UPLOADS, [bearer, {"Cookie": cookies}]):
+            connection.request("POST", f"/topics/{path}", bytes(11 * 2**20), headers)
+            (response := connection.getresponse()).read()
+            assert response.status in (302, 400, 401, 403, 404), path  # The site's own refusals of such rubbish.
+    assert context.request.get(f"{deployed.url}/api/account/", headers=bearer).json()["username"] == "keeper"
     assert context.request.get(f"{deployed.url}/api/openapi.json").json()["servers"] == [{"url": deployed.url}]
     context.close()
     assert not faults
+
+
+def first_fit_ends(deployed):
+    """It may have to compile, on a busy machine. The page's own wait is then only for following it."""
+    ended = "SELECT state, error FROM browser_job WHERE state = 'failed' OR (task = 'fit' AND state = 'done')"
+    assert eventually(lambda: query(deployed.data, ended), seconds=600) == [{"state": "done", "error": ""}]
 
 
 def crawl(connection, deployed, cookies, waiting):

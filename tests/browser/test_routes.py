@@ -41,6 +41,7 @@ RULES = [
     (EDITORS, "/", ["upload/", "import-model/", "account/", "account/password/"]),
     (EDITORS, "/", ["upload/<token>/", "import-model/<token>/"]),  # `test_sharing` tries another's upload.
     (SCRIPTS | {"other's script"}, "/api/", ["corpora/"]),
+    (EVERYONE - VISITORS, "/api/", ["account/"]),
     (SCRIPTS, "/api/corpora/<corpus>/", ["documents/", "tables/<kind>/", "fits/"]),
     (MEMBERS | SCRIPTS, "/", ["jobs/<job>/"]),
     (MEMBERS, "/jobs/<job>/", ["cancel/", "retry/"]),
