@@ -1,7 +1,9 @@
 """Storing a finished fit, with all that its pages need ready."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,7 @@ PHRASES = 10
 SENTENCES = 3
 # Phrases and sentences are drawn from this much of a topic's top documents.
 READ_DOCUMENTS, READ_WORDS, READ_CHARACTERS_EACH = 60, 4000, 30_000
+Texts = dict[int, reading.Tagged]  # By row.
 
 
 def write(attempt: Attempt, corpus: Corpus, result: TopicFit, progress: Progress) -> list[Topic]:
@@ -34,10 +37,10 @@ def write(attempt: Attempt, corpus: Corpus, result: TopicFit, progress: Progress
     topics = []
     with ThreadPoolExecutor(1) as aside:
         mapping = aside.submit(indexes.with_maps, result, index)
-        for topic, diagnosis in enumerate(verdicts.check(result, draw)):
+        described = zip(_typical_texts(corpus, result, index), verdicts.check(result, draw), strict=True)
+        for topic, (texts, diagnosis) in enumerate(described):
             progress(0.3 + 0.65 * topic / len(result.topic_word), "Describing the topics")
-            topics.append(_describe(corpus, result, index, topic))
-            topics[-1].diagnostics = asdict(diagnosis)
+            topics.append(_topic(result, index, topic, texts, diagnosis))
     store.save(mapping.result(), attempt.folder / "index")
     return topics
 
@@ -65,8 +68,7 @@ def stored(fit: int) -> Fit:
     raise ModelingError("The fit has been deleted.")
 
 
-def _describe(corpus: Corpus, result: TopicFit, index: indexes.Index, topic: int) -> Topic:
-    texts = reading.tag_documents(result, _typical_texts(corpus, result, index, topic))
+def _topic(result: TopicFit, index: indexes.Index, topic: int, texts: Texts, diagnosis: verdicts.Diagnosis) -> Topic:
     sentences = reading.best_sentences(result, texts, topic, SENTENCES)
     name = "" if result.names is None else str(result.names[topic])
     return Topic(
@@ -76,11 +78,23 @@ def _describe(corpus: Corpus, result: TopicFit, index: indexes.Index, topic: int
         words=[result.vocabulary[word] for word in top(result.topic_word[topic], TOP_WORDS)],
         phrases=reading.phrases(texts.values(), topic, PHRASES),
         sentences=[[row + 1, sentence] for sentence, row in sentences.items()],
+        diagnostics=asdict(diagnosis),
     )
 
 
-def _typical_texts(corpus: Corpus, result: TopicFit, index: indexes.Index, topic: int) -> dict[int, str]:
+def _typical_texts(corpus: Corpus, result: TopicFit, index: indexes.Index) -> Iterator[Texts]:
+    """Those of each topic in turn. They are tagged as one stream, in which most words have come before."""
+    chosen = [_typical_rows(result, index, topic) for topic in range(len(result.topic_word))]
+    tagged = reading.tag_documents(result, chain.from_iterable(_texts(corpus, rows) for rows in chosen))
+    return (dict(islice(tagged, len(rows))) for rows in chosen)
+
+
+def _typical_rows(result: TopicFit, index: indexes.Index, topic: int) -> list[int]:
     rows = top(index.shares(topic) * index.evidence, READ_DOCUMENTS)
-    rows = rows[: max(5, np.searchsorted(np.cumsum(result.corpus.lengths[rows]), READ_WORDS))]
-    documents = corpus.documents.filter(number__in=(rows + 1).tolist()).order_by("number")
-    return {number - 1: text for number, text in documents.values_list("number", Left("text", READ_CHARACTERS_EACH))}
+    return sorted(rows[: max(5, np.searchsorted(np.cumsum(result.corpus.lengths[rows]), READ_WORDS))].tolist())
+
+
+def _texts(corpus: Corpus, rows: list[int]) -> list[tuple[int, str]]:
+    documents = corpus.documents.filter(number__in=[row + 1 for row in rows])
+    found = dict(documents.values_list("number", Left("text", READ_CHARACTERS_EACH)))
+    return [(row, found.get(row + 1, "")) for row in rows]  # There are none once the corpus has been deleted.

@@ -1,13 +1,15 @@
 """Topics in running text: which topic each word owes most to, and what that shows about a topic."""
 
+import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise, tee
+from statistics import mode
 
 import numpy as np
 
-from modeling.analysis.ranking import top
 from modeling.result import TopicFit
 from modeling.text import sentences
 
@@ -32,10 +34,11 @@ def tag(fit: TopicFit, text: str, shares: np.ndarray, row: int | None = None) ->
     return _tagged(fit, text, next(fit.corpus.locate_all([text])), shares, row)
 
 
-def tag_documents(fit: TopicFit, texts: dict[int, str]) -> dict[int, Tagged]:
-    """The same for the texts of several documents, by their rows."""
-    located = zip(texts, fit.corpus.locate_all(texts.values()), strict=True)
-    return {row: _tagged(fit, texts[row], found, fit.doc_topic[row], row) for row, found in located}
+def tag_documents(fit: TopicFit, texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Tagged]]:
+    """The same for a stream of documents' rows and texts."""
+    documents, ahead = tee(texts)
+    for (row, text), located in zip(documents, fit.corpus.locate_all(text for _, text in ahead), strict=True):
+        yield row, _tagged(fit, text, located, fit.doc_topic[row], row)
 
 
 def leading_topics(fit: TopicFit, words: np.ndarray, shares: np.ndarray, row: int | None = None) -> np.ndarray:
@@ -46,23 +49,16 @@ def leading_topics(fit: TopicFit, words: np.ndarray, shares: np.ndarray, row: in
 
 def phrases(texts: Iterable[Tagged], topic: int, count: int) -> list[str]:
     """The runs of two or three of the topic's words that the most texts use, as they usually spell them."""
-    spread: Counter[tuple[int, ...]] = Counter()
-    spellings: defaultdict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
+    spellings: defaultdict[tuple[int, ...], list[str]] = defaultdict(list)  # One from each text that has the run.
     for tagged in texts:
-        own = tagged.topics == topic
-        starts, ends, words = tagged.starts.tolist(), tagged.ends.tolist(), tagged.words.tolist()
-        pairs = np.flatnonzero(own[:-1] & own[1:]).tolist()
-        joined = {i for i in pairs if JOINT.fullmatch(tagged.text, ends[i], starts[i + 1])}
-        runs = [(i, i + 1) for i in sorted(joined)] + [(i, i + 2) for i in sorted(joined) if i + 1 in joined]
-        found = {tuple(words[i : j + 1]): tagged.text[starts[i] : ends[j]] for i, j in runs}
-        spread.update(found.keys())
-        for run, spelling in found.items():
-            spellings[run][" ".join(spelling.split())] += 1
+        for run, spelling in _runs(tagged, topic).items():
+            spellings[run].append(spelling)
+    repeated = [run for run, found in spellings.items() if len(found) > 1]
     chosen: list[tuple[int, ...]] = []
-    for run in sorted((run for run in spread if spread[run] > 1), key=lambda run: -spread[run] * len(run)):
+    for run in sorted(repeated, key=lambda run: -len(spellings[run]) * len(run)):
         if len(chosen) < count and len(set(run)) > 1 and all(len(set(run) & set(other)) < 2 for other in chosen):
             chosen.append(run)
-    return [spellings[run].most_common(1)[0][0] for run in chosen]
+    return [mode(" ".join(spelling.split()) for spelling in spellings[run]) for run in chosen]
 
 
 def best_sentences(fit: TopicFit, texts: dict[int, Tagged], topic: int, count: int) -> dict[str, int]:
@@ -75,21 +71,27 @@ def best_sentences(fit: TopicFit, texts: dict[int, Tagged], topic: int, count: i
     return chosen
 
 
+def _runs(tagged: Tagged, topic: int) -> dict[tuple[int, ...], str]:
+    """The runs of two or three of the topic's words in a text, with their spellings."""
+    own, text = tagged.topics == topic, tagged.text
+    starts, ends, words = tagged.starts.tolist(), tagged.ends.tolist(), tagged.words.tolist()
+    neighbours = np.flatnonzero(own[:-1] & own[1:]).tolist()
+    pairs = [at for at in neighbours if JOINT.fullmatch(text, ends[at], starts[at + 1])]
+    spans = [(at, at + 1) for at in pairs] + [(at, at + 2) for at, then in pairwise(pairs) if then == at + 1]
+    return {tuple(words[first : last + 1]): text[starts[first] : ends[last]] for first, last in spans}
+
+
 def _best_sentence(fit: TopicFit, tagged: Tagged, topic: int) -> tuple[float, str]:
     """The sentence of readable length that is richest in different, weighty words of the topic, with its score."""
-    spans = np.array([span for span in sentences(tagged.text) if span[1] - span[0] in SENTENCE_CHARACTERS], int)
-    if not len(spans):
+    spans = [(start, end) for start, end in sentences(tagged.text) if end - start in SENTENCE_CHARACTERS]
+    if not spans:
         return 0, ""
     gains = np.sqrt(fit.topic_word[topic, tagged.words]) * (tagged.topics == topic)
-    words, worth = tagged.words.tolist(), gains.tolist()
-    scores = np.array(
-        [
-            sum(dict(zip(words[first:last], worth[first:last], strict=True)).values()) / np.sqrt(last - first + 6)
-            for first, last in np.searchsorted(tagged.starts, spans).tolist()
-        ]
-    )
-    best = top(scores, 1)[0]
-    return float(scores[best]), " ".join(tagged.text[slice(*spans[best])].split())
+    worths = list(zip(tagged.words.tolist(), gains.tolist(), strict=True))
+    bounds = tagged.starts.searchsorted(spans).tolist()
+    scores = [sum(dict(worths[first:last]).values()) / math.sqrt(last - first + 6) for first, last in bounds]
+    start, end = spans[scores.index(max(scores))]
+    return max(scores), " ".join(tagged.text[start:end].split())
 
 
 def _tagged(fit: TopicFit, text: str, located: np.ndarray, shares: np.ndarray, row: int | None) -> Tagged:
