@@ -1,5 +1,6 @@
 """Opening a data folder: a new one, an old release's, a newer release's, and somebody else's."""
 
+import gzip
 import json
 import shutil
 import subprocess
@@ -13,43 +14,72 @@ from tests.browser.serving import MANAGE, environment, manage, services, shell
 from tests.browser.test_backup import on_sqlite, refusal
 from tests.browser.workers import query, strays
 
-# A data folder that release 0.1.0 made from `shelves.documents`, and some of what its pages then said.
+# A data folder that each release made from generated text, and what it then said: see `make.py` there.
 RELEASED = Path(__file__).parent / "released"
-PAGES = json.loads((RELEASED / "0.1.0-pages.json").read_text())
+RELEASES = [path.name.removesuffix(".tar.xz") for path in sorted(RELEASED.glob("*.tar.xz"))]
+
+
+def unpacked(release, folder):
+    with tarfile.open(RELEASED / f"{release}.tar.xz") as tar:
+        tar.extractall(folder, filter="data")
+    return on_sqlite(folder)
 
 
 @pytest.fixture
 def old(tmp_path):
-    with tarfile.open(RELEASED / "0.1.0.tar.xz") as tar:
-        tar.extractall(tmp_path / "old", filter="data")
-    return on_sqlite(tmp_path / "old")
+    return unpacked("0.1.0", tmp_path / "old")
 
 
-def holds(now, then):
-    """Whether everything that was said is still said. Later releases may say more."""
-    if isinstance(then, dict):
-        return all(holds(now[key], value) for key, value in then.items())
-    if isinstance(then, list):
-        return len(now) >= len(then) and all(map(holds, now, then))
-    return now == (pytest.approx(then, abs=1e-5) if isinstance(then, float) else then)
+def said_in(data):
+    """The first release's record lies beside its archive, and is of pages only."""
+    if (record := data / "said.json").exists():
+        return json.loads(record.read_text())
+    return {"pages": json.loads((RELEASED / "0.1.0-pages.json").read_text())}
 
 
-def opens_whole(data):
-    now = json.loads(shell(data, f"from tests.browser.scenarios import contents; contents.pages({list(PAGES)})"))
-    assert [address for address in PAGES if not holds(now[address], PAGES[address])] == []
+def lost(now, then, place=""):
+    """What was said and no longer is. Later releases may say more."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key, value in then.items():
+            yield from lost(now.get(key, "nothing"), value, f"{place} {key}")
+    elif isinstance(then, list) and isinstance(now, list) and len(now) >= len(then):
+        for at, value in enumerate(then):
+            yield from lost(now[at], value, f"{place} {at}")
+    elif now != (pytest.approx(then, abs=1e-5) if isinstance(then, float) else then):
+        yield f"{place}: {then} has become {now}"
+
+
+def opens_whole(data, said):
+    report = f"dict(pages=contents.pages({list(said['pages'])}), stored=contents.stored())"
+    now = shell(data, f"import json; from tests.browser.scenarios import contents; print(json.dumps({report}))")
+    assert not list(lost(json.loads(now), said))
+    assert not {path for path in strays(data) if path.parent.name != "uploads"}
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_release_s_data_opens_whole_and_its_waiting_job_is_done(release, tmp_path):
+    data = unpacked(release, tmp_path)
+    tables = [each["name"] for each in query(data, "SELECT name FROM sqlite_master WHERE type = 'table'")]
+    before = {table: query(data, f"SELECT * FROM {table}") for table in tables if table != "sqlite_sequence"}
+    manage(data, "share", "letters")  # Any command migrates it.
+    assert not list(lost({table: query(data, f"SELECT * FROM {table}") for table in before}, before))
+    opens_whole(data, said_in(data))
+
+    assert before["browser_job"][-1]["state"] == "queued"
+    manage(data, "worker", "--until-idle")
+    assert {each["state"] for each in query(data, "SELECT state FROM browser_job")} == {"done"}
     assert not strays(data)
 
 
-def test_the_first_release_s_data_opens_whole(old):
-    tables = [each["name"] for each in query(old, "SELECT name FROM sqlite_master WHERE type = 'table'")]
-    before = {table: query(old, f"SELECT * FROM {table}") for table in tables if table != "sqlite_sequence"}
-    manage(old, "worker", "--until-idle")  # It had left a job waiting.
-    assert {each["state"] for each in query(old, "SELECT state FROM browser_job")} == {"done"}
-    before["browser_job"].pop()
-    before["browser_fit"][1].pop("held_out")
-    for table, rows in before.items():
-        assert holds(query(old, f"SELECT * FROM {table}"), rows), table
-    opens_whole(old)
+@pytest.mark.parametrize("release", RELEASES[1:])  # The first could make none.
+def test_a_release_s_backup_is_restored_whole(release, tmp_path):
+    data = unpacked(release, tmp_path / "old")
+    (backup := tmp_path / "backup.tar.gz").write_bytes(gzip.compress((data / "backup.tar").read_bytes(), 1))
+    manage(tmp_path / "new", "restore", backup)
+    for table in ("auth_user", "browser_answer", "browser_change", "browser_comparison", "browser_token"):
+        ids = [query(each, f"SELECT id FROM {table} ORDER BY id") for each in (data, tmp_path / "new")]
+        assert ids[0] == ids[1] != [], table
+    opens_whole(tmp_path / "new", said_in(data))
 
 
 def test_a_backup_of_older_tables_is_restored_and_brought_up_to_date(old, tmp_path):
@@ -60,7 +90,8 @@ with patch('browser.jobs.leftovers.clear_files'): back_up(Path('{tmp_path}/old.t
     subprocess.run([sys.executable, "-c", unmigrated], env=env, check=True)
     manage(tmp_path / "new", "restore", tmp_path / "old.tar.gz")
     assert query(tmp_path / "new", "SELECT id FROM browser_corpus_collaborators")  # A later migration's work.
-    opens_whole(tmp_path / "new")
+    opens_whole(tmp_path / "new", said_in(old))
+    assert not strays(tmp_path / "new")
 
 
 def test_a_newer_release_s_data_is_refused_untouched(old):

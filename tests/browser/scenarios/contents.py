@@ -2,15 +2,18 @@
 
 import hashlib
 import json
+from dataclasses import fields, is_dataclass
 
+import numpy as np
 from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.test import Client
+from scipy import sparse
 
-from browser.models import Fit, Installation
+from browser.models import Corpus, Fit, Installation
 
-PAGES = ["", "topics/1/", "documents/2/", "words/harbour/", "checks/", "about/"]
+PAGES = ["", "topics/1/", "documents/2/", "words/{word}/", "checks/", "about/", "paste/?text=ship"]
 
 
 def everything():
@@ -25,12 +28,28 @@ def everything():
     print(json.dumps({"rows": rows, "files": files}, default=str))
 
 
+def stored():
+    """Every field of every stored corpus and fit, as the code now reads it. An array is given by its digest."""
+
+    def plain(item):
+        if isinstance(item, np.ndarray):
+            return f"{item.shape} {hashlib.sha256(item.tobytes()).hexdigest()[:8]}"
+        if sparse.issparse(item):
+            return [item.data, item.indices, item.indptr]
+        return {each.name: getattr(item, each.name) for each in fields(item)} if is_dataclass(item) else sorted(item)
+
+    found = {row.slug: row.prepared for row in Corpus.objects.all()}
+    found |= {str(row): [row.result, row.index, row.draw] for row in Fit.objects.all()}
+    return json.loads(json.dumps(found, default=plain))
+
+
 def pages(addresses):
-    """The JSON at each address, having checked that the main pages of every fit open for an administrator."""
+    """The JSON at each address, having checked that it and the main pages of every fit open for an administrator."""
     client = Client(SERVER_NAME="localhost")
     found = {address: client.get(address).json() for address in addresses}
     client.force_login(User.objects.filter(is_superuser=True).first())
-    for fit in Fit.objects.all():
-        for page in PAGES:
-            assert client.get(fit.get_absolute_url() + page).status_code == 200, page
-    print(json.dumps(found))
+    words = {fit.get_absolute_url(): fit.result.vocabulary[0] for fit in Fit.objects.all()}
+    main = [base + page.format(word=word) for base, word in words.items() for page in PAGES]
+    for address in {*main, *(address.removesuffix("format=json").rstrip("?&") for address in addresses)}:
+        assert client.get(address).status_code == 200, address
+    return found
