@@ -9,6 +9,7 @@ import ipaddress
 import logging
 import math
 import sqlite3
+import threading
 import time
 from contextlib import closing
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ _SPEND = """INSERT INTO spent VALUES (:who, :now + :cost)
 _FORGET = "DELETE FROM spent WHERE whole < :now OR whole > :now + 86400"  # The second, if the clock is put back.
 FORGET_EVERY = 60
 _forgotten = 0.0
+_turn = threading.Lock()  # SQLite has no queue: a thread that only polled for the file might never get it.
 
 
 class TooManyRequestsError(Exception):
@@ -76,10 +78,10 @@ def network_of(request: HttpRequest) -> str:
 def _granted(who: str, cost: float, period: float) -> bool:
     """A full disk or a damaged file suspends the limits, and not the site."""
     global _forgotten
-    given = {"who": who, "cost": cost, "period": period, "now": (now := time.time())}
     try:
-        with closing(sqlite3.connect(settings.DATA / FILE, isolation_level=None)) as database:
-            database.executescript(f"PRAGMA synchronous=OFF; {_TABLE}")
+        with _turn, closing(sqlite3.connect(settings.DATA / FILE, isolation_level=None)) as database:
+            given = {"who": who, "cost": cost, "period": period, "now": (now := time.time())}
+            database.executescript(f"PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY; {_TABLE}")
             if abs(now - _forgotten) > FORGET_EVERY:
                 _forgotten = now
                 database.execute(_FORGET, given)

@@ -40,6 +40,14 @@ def flush(folder: Path) -> None:
                 os.close(descriptor)
 
 
+def link_or_copy(source: str | Path, target: str | Path) -> None:
+    """Stored files never change, so two folders may hold the same one."""
+    try:
+        os.link(source, target)
+    except OSError:  # A disk without links.
+        shutil.copyfile(source, target)
+
+
 def _spare() -> Path:
     return settings.DATA / "spare-room"
 

@@ -9,8 +9,7 @@ import django
 import environ
 import platformdirs
 
-from browser import services
-from browser.hosting import public_address
+from browser import hosting
 from browser.installation import stored_secret
 
 env = environ.Env()
@@ -19,7 +18,7 @@ DATA = Path(env.str("TOPICARIUM_DATA", "") or platformdirs.user_data_dir("topica
 DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
 SECRET_KEY = stored_secret(DATA / "secret-key")
 
-PUBLIC_ORIGIN, _path = public_address(env.str("TOPICARIUM_URL", ""))
+PUBLIC_ORIGIN, _path = hosting.public_address(env.str("TOPICARIUM_URL", ""))
 FORCE_SCRIPT_NAME = _path or None
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_ORIGIN).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN] if PUBLIC_ORIGIN else []
@@ -70,9 +69,9 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "browser.urls"
 
-DATABASES = {"default": services.database(env.str("DATABASE_URL", ""), DATA)}
+DATABASES = {"default": hosting.database(env.str("DATABASE_URL", ""), DATA)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-BROKER_URL = services.broker(env.str("CELERY_BROKER_URL", ""))
+BROKER_URL = hosting.broker(env.str("CELERY_BROKER_URL", ""))
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 PACKAGE = Path(__file__).resolve().parent

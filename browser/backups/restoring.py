@@ -104,10 +104,7 @@ def _add_rows(model: type[models.Model], columns: list[str], *rows: list[Any]) -
 def _add_file(tar: tarfile.TarFile, member: tarfile.TarInfo) -> None:
     (target := _place(member.name)).parent.mkdir(parents=True, exist_ok=True)
     if member.islnk():
-        try:
-            os.link(_place(member.linkname), target)
-        except OSError:  # A disk without links.
-            shutil.copyfile(_place(member.linkname), target)
+        disk.link_or_copy(_place(member.linkname), target)
     else:
         with target.open("wb") as file:
             shutil.copyfileobj(_content(tar, member), file, 2**20)

@@ -1,11 +1,11 @@
 """Give a corpus links, libraries or votes, in place of any that it has, or take them away. Its fits keep their own."""
 
-import os
 import shutil
 from dataclasses import replace
 
 from django.urls import reverse
 
+from browser import disk
 from browser.jobs import corpora
 from browser.jobs.attempt import Attempt
 from browser.models import Corpus, Job
@@ -36,18 +36,10 @@ def run(attempt: Attempt, kind: str, upload: str) -> None:
     attempt.progress(0.8, "Saving")
     for part in corpus.path.iterdir():
         if part.name != "corpus":
-            shutil.copytree(part, attempt.folder / part.name, copy_function=_share)
+            shutil.copytree(part, attempt.folder / part.name, copy_function=disk.link_or_copy)
     store.save(replace(corpus.prepared, **{kind: table}), attempt.folder / "corpus")  # type: ignore[arg-type]
     with attempt.finishing():
         corpora.commit(attempt, corpus)
         attempt.job.result_url = reverse("side-tables", args=[corpus.slug])
     if upload:
         Upload(upload).discard()
-
-
-def _share(source: str, target: str) -> None:
-    """Stored files never change, so two folders may hold the same one."""
-    try:
-        os.link(source, target)
-    except OSError:  # A disk without links.
-        shutil.copyfile(source, target)

@@ -5,9 +5,9 @@ from pathlib import Path
 from django.urls import reverse
 
 from browser.exports.catalogue import FORMATS, export
+from browser.jobs import fits
 from browser.jobs.attempt import Attempt
 from browser.models import Fit, Job
-from modeling import ModelingError
 
 FITS_A_MODEL = False
 
@@ -22,16 +22,11 @@ def job(fit: Fit, key: str) -> Job:
 
 
 def run(attempt: Attempt, fit: int, key: str) -> None:
-    made = attempt.folder / kept_at(_find(fit), key).name
-    export(_find(fit), key, made, attempt.progress)
+    row = fits.stored(fit)
+    made = attempt.folder / kept_at(row, key).name
+    export(row, key, made, attempt.progress)
     with attempt.finishing():
-        row = _find(fit)
+        row = fits.stored(fit)  # It may have been deleted meanwhile.
         kept_at(row, key).parent.mkdir(exist_ok=True)
         made.replace(kept_at(row, key))
         attempt.job.result_url = reverse("export", args=[row.corpus.slug, row.slug])
-
-
-def _find(fit: int) -> Fit:
-    if row := Fit.objects.filter(pk=fit).first():
-        return row
-    raise ModelingError("The fit was deleted before it could be exported.")

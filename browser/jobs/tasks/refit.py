@@ -11,6 +11,7 @@ from browser.jobs import fits
 from browser.jobs.attempt import Attempt
 from browser.jobs.tasks.fit import free_name, queue_held_out
 from browser.models import Change, Fit, Job, Topic
+from modeling import TopicFit
 from modeling.analysis import matching
 from modeling.analysis.revising import Revision, held, revise
 from modeling.progress import stage
@@ -40,17 +41,24 @@ def job(fit: Fit, name: str, **fields: Any) -> Job:
 
 
 def run(attempt: Attempt, fit: int, name: str, revision: dict[str, Any], changes: list[int]) -> None:
-    corpus, old = attempt.corpus, fits.stored(fit)
+    old = fits.stored(fit)
     result = revise(old.result, progress=stage(attempt.progress, 0, 0.85), **attempt.resuming, **revision)
-    topics = fits.write(attempt, corpus, result, stage(attempt.progress, 0.85, 1))
     flows = matching.flows(old.result, result)
-    take_over_labels(list(fits.stored(fit).topics.all()), flows, topics)
-    origin = {"from": old.title, "stop_words": revision["stop_words"], "changes": _record(Revision(**revision), flows)}
+    record = {"stop_words": revision["stop_words"], "changes": _record(Revision(**revision), flows)}
+    store_successor(attempt, old, name, result, flows, record, changes)
+
+
+def store_successor(
+    attempt: Attempt, old: Fit, name: str, result: TopicFit, flows: np.ndarray, record: dict[str, Any], done: list[int]
+) -> None:
+    """Finish with a fit that began from `old`, and keeps what editors said of it. `done` are the changes it made."""
+    corpus = attempt.corpus
+    topics = fits.write(attempt, corpus, result, stage(attempt.progress, 0.85, 1))
+    take_over_labels(list(fits.stored(old.pk).topics.all()), flows, topics)
     with attempt.finishing():
-        parent = Fit.objects.filter(pk=fit).first()
-        made = fits.commit(attempt, corpus, name, result, topics, parent=parent, revision=origin, creators=old.creators)
-        Change.objects.filter(pk__in=changes).delete()
-        queue_held_out(attempt, made)
+        descent = {"parent": Fit.objects.filter(pk=old.pk).first(), "revision": {"from": old.title, **record}}
+        queue_held_out(attempt, fits.commit(attempt, corpus, name, result, topics, creators=old.creators, **descent))
+        Change.objects.filter(pk__in=done).delete()
 
 
 def _record(revision: Revision, flows: np.ndarray) -> list[str]:

@@ -45,8 +45,7 @@ def run(attempt: Attempt, comparison: int, topics: int) -> None:
     settings = row.options | attempt.resuming
     trial = held_out.trial(corpus.prepared, row.model, progress=attempt.progress, topics=topics, **settings)
     with attempt.finishing():
-        Comparison.objects.filter(pk=comparison).update(prepared=row.prepared)  # Locks it against the other trials.
-        row = _current(comparison)
+        row = _current(comparison)  # With the scores that other trials have added meanwhile.
         row.scores[str(topics)] = asdict(trial)
         if len(row.scores) == len(row.numbers) and row.fit_name is not None:
             best = choosing.recommend(row.trials).topics

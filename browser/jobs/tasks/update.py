@@ -6,8 +6,8 @@ import numpy as np
 
 from browser.jobs import fits
 from browser.jobs.attempt import Attempt
-from browser.jobs.tasks.fit import free_name, queue_held_out
-from browser.jobs.tasks.refit import take_over_labels
+from browser.jobs.tasks.fit import free_name
+from browser.jobs.tasks.refit import store_successor
 from browser.models import Fit, Job
 from modeling import Corpus, ModelingError
 from modeling.analysis import matching, updating
@@ -34,13 +34,8 @@ def run(attempt: Attempt, fit: int, name: str) -> None:
     stop_words = _stop_words(old)
     grown = _without(corpus.prepared, stop_words)
     result = updating.update(old.result, grown, progress=stage(attempt.progress, 0, 0.85), **attempt.resuming)
-    topics = fits.write(attempt, corpus, result, stage(attempt.progress, 0.85, 1))
-    take_over_labels(list(fits.stored(fit).topics.all()), matching.flows(old.result, result), topics)
-    origin = {"from": old.title, "stop_words": stop_words, "changes": [], "added": len(grown) - old.document_count}
-    with attempt.finishing():
-        parent = Fit.objects.filter(pk=fit).first()
-        made = fits.commit(attempt, corpus, name, result, topics, parent=parent, revision=origin, creators=old.creators)
-        queue_held_out(attempt, made)
+    record = {"stop_words": stop_words, "changes": [], "added": len(grown) - old.document_count}
+    store_successor(attempt, old, name, result, matching.flows(old.result, result), record, [])
 
 
 def _stop_words(fit: Fit | None) -> list[str]:
