@@ -14,6 +14,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from isal import igzip
 
 from browser.backups import archive
 from browser.database.direct import empty_log, snapshot
@@ -35,7 +36,8 @@ def back_up(out: Path, progress: Progress = silent) -> None:
     aside = out.with_name(f"{out.name}.partial")
     try:
         with archive_lock(), open(aside, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            with tarfile.open(fileobj=file, mode="w:gz", compresslevel=1) as tar:
+            # With the standard library's gzip, compressing would take most of the time.
+            with igzip.open(file, "wb", 1) as stream, tarfile.TarFile(None, "w", stream, copybufsize=2**20) as tar:
                 _write(tar, progress)
             file.flush()
             os.fsync(file.fileno())
