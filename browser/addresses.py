@@ -29,8 +29,19 @@ def unescape(segment: str) -> str:
 
 
 def query_string(parameters: dict[str, Any]) -> str:
-    given = {name: value for name, value in parameters.items() if value is not None and value != ""}
-    return f"?{encoded}" if given and (encoded := urlencode(given, doseq=True)) else ""
+    """As `urlencode` with `doseq` writes it, but for empty values, and several times sooner: a chart has hundreds."""
+    pairs = [
+        _pair(name, str(each))
+        for name, value in parameters.items()
+        if value is not None and value != ""
+        for each in ([value] if isinstance(value, str) or not hasattr(value, "__len__") else value)
+    ]
+    return f"?{'&'.join(pairs)}" if pairs else ""
+
+
+@lru_cache(maxsize=1 << 12)
+def _pair(name: str, value: str) -> str:
+    return urlencode({name: value})
 
 
 class Query:

@@ -124,14 +124,17 @@ class Site:
         Their `text` is there only if `whole` asks for it. They are for reading: never save one.
         """
         numbers = [row + 1 for row in np.asarray(rows).tolist()]
-        query = Document.objects.filter(corpus_id=self.fit.corpus_id, number__in=numbers).defer("counts")
-        found = {each.number: each for each in (query if whole and self.shows_text else query.defer("text"))}
+        found = Document.numbered(self.fit.corpus_id, numbers, text=whole and self.shows_text)
         return [self._redacted(found[number], whole) for number in numbers]
 
     def document(self, number: int) -> Document:
         if not 1 <= number <= self.fit.document_count:
             raise Http404
         return self.documents([number - 1], whole=True)[0]
+
+    def locate(self, text: str) -> np.ndarray:
+        """The start, end and word id of everything in a text that counts: (words, 3)."""
+        return next(self.result.corpus.locate_all([text]))
 
     def shows(self, column: str) -> bool:
         return self.editor or self.fit.publishes(column)

@@ -25,6 +25,16 @@ class Document(models.Model):
     def __str__(self) -> str:
         return self.heading(self.title, self.number, self.passage)
 
+    @classmethod
+    def numbered(cls, corpus: int, numbers: list[int], *, text: bool) -> dict[int, "Document"]:
+        """Without their counts, and perhaps their text. Nearly every page asks, so the query is not built each time."""
+        if not numbers:
+            return {}
+        columns = f"id, corpus_id, number, identifier, title, date, passage, length, opening{', text' * text}"
+        among = f"corpus_id = %s AND number IN ({', '.join(['%s'] * len(numbers))})"
+        query = f"SELECT authors, metadata, {columns} FROM {cls._meta.db_table} WHERE {among}"
+        return {each.number: each for each in cls.objects.raw(query, [corpus, *numbers])}
+
     @staticmethod
     def heading(title: str, number: int, passage: int) -> str:
         title = title or f"Document {number - max(passage - 1, 0)}"

@@ -47,7 +47,8 @@ def of_word(site: Site, word: int) -> Quoter:
         where = (counted == word).argmax() / len(counted) if len(counted) else 0
         while True:
             start, window = _window(document.text, where, reach)
-            if spans := [(start + a, start + b) for a, b, each in site.result.corpus.locate(window) if each == word]:
+            found = site.locate(window)
+            if spans := (start + found[found[:, 2] == word, :2]).tolist():
                 return around(document.text, spans[0][0], spans)
             if reach > len(document.text):
                 return None
