@@ -15,6 +15,7 @@ def main() -> None:
     gc.disable()  # Importing makes many objects and next to no garbage.
     atexit.register(gc.freeze)  # Nor does the last collection free anything worth the wait.
     os.environ["DJANGO_SETTINGS_MODULE"] = "browser.settings"
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # Or its idle threads spin for 2**28 cycles, not 2**20.
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line

@@ -6,6 +6,7 @@ Both directions follow the dataclasses' annotations, so a new field or part need
 import json
 import os
 from dataclasses import MISSING, fields, is_dataclass
+from functools import cache
 from itertools import count
 from pathlib import Path
 from types import UnionType
@@ -19,6 +20,7 @@ from modeling.errors import ModelingError
 FORMAT = 1
 MANIFEST = "manifest.json"
 Stored = TypeVar("Stored")
+_annotations = cache(get_type_hints)
 
 
 def save(value: Any, folder: Path) -> None:
@@ -81,7 +83,7 @@ def _decode(kind: Any, value: Any, folder: Path) -> Any:
 
 def _rebuild(kind: Any, saved: dict[str, Any], folder: Path) -> Any:
     """Skip the constructor: its checks passed before saving, and would read every array from disk again."""
-    record, hints = object.__new__(kind), get_type_hints(kind)
+    record, hints = object.__new__(kind), _annotations(kind)
     for declared in fields(kind):
         if declared.name in saved:
             value = _decode(hints[declared.name], saved[declared.name], folder)

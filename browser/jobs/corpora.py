@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from itertools import chain, groupby, islice
 from typing import Any
 
+import modeling
 from browser import reports, search
 from browser.database.direct import insert
 from browser.excerpts import disclosed, measured
@@ -31,7 +32,7 @@ def begin(attempt: Attempt, title: str, **fields: Any) -> Corpus:
 
 def build(
     attempt: Attempt, corpus: Corpus, added: Iterable[plain.Document], progress: Progress, *, reread_by: float = 0.7
-) -> None:
+) -> modeling.Corpus:
     """Store the added documents, and write the counts and search index of all of them to the attempt's folder.
 
     Rereading the stored documents takes the job's bar to `reread_by`. Then `added` reports for itself, and `progress`
@@ -49,6 +50,7 @@ def build(
         prepared = replace(prepared, **corpus.prepared.side_tables)  # type: ignore[arg-type]
     store.save(prepared, attempt.folder / "corpus")
     corpus.document_count, corpus.preparation = len(prepared), asdict(preparation)
+    return prepared
 
 
 def commit(attempt: Attempt, corpus: Corpus) -> None:

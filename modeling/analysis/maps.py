@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from modeling.analysis import TINY
 from modeling.analysis.similarity import pairwise
 from modeling.kernels.elementary import exp
-from modeling.kernels.lanes import LANES, at_most, load, padded, repeat, store, total
+from modeling.kernels.lanes import LANES, add_to, at_most, load, padded, repeat, store, total
 from modeling.kernels.runtime import aligned_zeros, kernel
 
 STEPS, BISECTIONS = 300, 12
@@ -29,7 +29,7 @@ def embed(distributions: np.ndarray, perplexity: float) -> np.ndarray:
     places = aligned_zeros((2, padded(count)), np.float32)
     places[:, :count], places[:, count:] = np.random.default_rng(0).normal(0, 1e-2, (2, count)), FAR
     if count > 1:
-        _descend(places, np.zeros_like(places), np.zeros((4, count), np.float32), affinities)
+        _descend(places, np.zeros_like(places), aligned_zeros((4, padded(count)), np.float32), affinities)
     places = places[:, :count]
     places -= places.mean(1, keepdims=True)
     places = np.linalg.eigh(places @ places.T)[1].T[::-1] @ places  # The long way runs across.
@@ -92,17 +92,26 @@ def _descend(places: np.ndarray, velocity: np.ndarray, forces: np.ndarray, affin
 def _forces(places: np.ndarray, affinities: np.ndarray, forces: np.ndarray) -> float:
     """Set each point's pull and push, across and down. Returns the sum of the nearness of all pairs."""
     (count, width), summed = affinities.shape, 0.0
+    for at in range(0, forces.size, LANES):
+        store(forces, at, repeat(0))
     for point in range(count):
-        x, y = repeat(places[0, point]), repeat(places[1, point])
+        x, y, own = repeat(places[0, point]), repeat(places[1, point]), point - point % LANES
         pull_x = pull_y = push_x = push_y = nearness = repeat(0)
-        for at in range(0, width, LANES):
-            across, down = x - load(places, at), y - load(places, width + at)
+        for at in range(own, width, LANES):
+            across, down = load(places, at) - x, load(places, width + at) - y
             near = repeat(1) / (repeat(1) + across * across + down * down)
             pull, push = load(affinities, point * width + at) * near, near * near
             pull_x, pull_y = pull_x + pull * across, pull_y + pull * down
             push_x, push_y = push_x + push * across, push_y + push * down
+            if at == own:  # Pairs within one vector are met from both ends. Others are met once, and serve both.
+                nearness = near * repeat(0.5)
+                continue
             nearness = nearness + near
-        forces[0, point], forces[1, point] = total(pull_x), total(pull_y)
-        forces[2, point], forces[3, point] = total(push_x), total(push_y)
-        summed += total(nearness) - 1.0
+            add_to(forces, at, pull * across)
+            add_to(forces, width + at, pull * down)
+            add_to(forces, 2 * width + at, push * across)
+            add_to(forces, 3 * width + at, push * down)
+        for row, sums in enumerate((pull_x, pull_y, push_x, push_y)):
+            forces[row, point] -= total(sums)
+        summed += 2.0 * total(nearness) - 1
     return summed

@@ -10,8 +10,7 @@ from browser.jobs.attempt import Attempt
 from browser.jobs.tasks import fit
 from browser.models import Corpus, Job
 from browser.uploads import Upload, described
-from modeling import ModelingError, families, store
-from modeling import corpus as plain
+from modeling import ModelingError, families
 from modeling.progress import stage
 from modeling.readers import Choices, Reading
 from modeling.text import Preparation
@@ -60,8 +59,8 @@ def run(
     reading = look(staged, Choices(**choices), None if new else corpus)
     first, reread_by = corpus.document_count + 1, 0 if new else 0.5
     documents = reading.documents(stage(attempt.progress, reread_by, 0.8), known=corpora.whole_documents(corpus))
-    corpora.build(attempt, corpus, documents, stage(attempt.progress, 0.8, 1), reread_by=reread_by)
-    reading.report.settle(store.load(plain.Corpus, attempt.folder / "corpus"))
+    prepared = corpora.build(attempt, corpus, documents, stage(attempt.progress, 0.8, 1), reread_by=reread_by)
+    reading.report.settle(prepared)
     reports.write(attempt.folder, described(staged.files), reading, range(first, corpus.document_count + 1))
     with attempt.finishing():
         corpora.commit(attempt, corpus)

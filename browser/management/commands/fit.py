@@ -2,8 +2,10 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
 from browser.formats import percent
+from browser.jobs.processes import Child
 from browser.jobs.tasks import fit
 from browser.management.base import ProductCommand, find_corpus
+from browser.models import Corpus
 from browser.models.stored import slug_of
 from modeling import families
 from modeling.options import Option
@@ -20,20 +22,24 @@ class Command(ProductCommand):
         add_model_options(parser)
 
     def handle(self, *, corpus: str, name: str, model: str, **given: Any) -> None:
-        row, options = find_corpus(corpus), given_options(given)
-        job = fit.job(row, name, model, options)
-        for remark in families.remarks(row.prepared, model, **options):
-            self.stdout.write(remark)
-        job = self.run_job(job)
-        made = row.fits.get(slug=slug_of(job.arguments["name"]))
-        names = made.result.names
-        for topic in made.topics.all():
-            name = f"{topic.label}: " if names is not None and names[topic.number - 1] else ""
-            self.stdout.write(f"{topic.number:4} {percent(topic.share):>6}  {name}{', '.join(topic.words[:8])}")
-        for score in made.result.validation:
-            baselines = "; ".join(f"{name}: {value:.3g}" for name, value in score.baselines.items())
-            self.stdout.write(f"{score.measure}, held out: {score.value:.3g} ({baselines}).")
-        self.stdout.write(f"Fitted {made}, at {made.get_absolute_url()}. It is private until you publish it.")
+        fit_and_print(self, find_corpus(corpus), name, model, given_options(given))
+
+
+def fit_and_print(
+    command: ProductCommand, corpus: Corpus, name: str, model: str, options: dict[str, Any], child: Child | None = None
+) -> None:
+    job, say = fit.job(corpus, name, model, options), command.stdout.write
+    for remark in families.remarks(corpus.prepared, model, **options):
+        say(remark)
+    made = corpus.fits.get(slug=slug_of(command.run_job(job, child).arguments["name"]))
+    names = made.result.names
+    for topic in made.topics.all():
+        label = f"{topic.label}: " if names is not None and names[topic.number - 1] else ""
+        say(f"{topic.number:4} {percent(topic.share):>6}  {label}{', '.join(topic.words[:8])}")
+    for score in made.result.validation:
+        baselines = "; ".join(f"{baseline}: {value:.3g}" for baseline, value in score.baselines.items())
+        say(f"{score.measure}, held out: {score.value:.3g} ({baselines}).")
+    say(f"Fitted {made}, at {made.get_absolute_url()}. It is private until you publish it.")
 
 
 def add_model_options(parser: ArgumentParser, but: str = "") -> None:

@@ -1,19 +1,19 @@
 from argparse import ArgumentParser, BooleanOptionalAction
+from contextlib import ExitStack
 from dataclasses import fields
 from itertools import chain
 from typing import Any
 
-from django.core.management import call_command
-
 from browser import names, reports
 from browser.formats import counted
-from browser.jobs import corpora
+from browser.jobs import corpora, standby
 from browser.jobs.tasks import ingest
 from browser.management import side_tables
 from browser.management.base import ProductCommand, find_corpus
+from browser.management.commands.fit import fit_and_print
 from browser.models import Corpus
 from browser.uploads import Upload
-from modeling import ModelingError
+from modeling import ModelingError, families, machine
 from modeling.options import Options
 from modeling.readers import Choices, Reading
 from modeling.readers.report import summary
@@ -21,6 +21,7 @@ from modeling.readers.side import Ids
 from modeling.text import languages
 
 LISTED_ENTRIES = 12
+LONG_READ_BYTES = 3_000_000
 
 
 class Command(ProductCommand):
@@ -48,9 +49,11 @@ class Command(ProductCommand):
         choices, topics = choices_from(given), given["topics"]
         if topics is not None:
             Options(topics=topics)  # A number that will be refused is refused now.
-        upload = Upload.new()
-        try:
+        with ExitStack() as stack:
+            upload = Upload.new()
+            stack.callback(upload.discard)
             upload.stage(paths)
+            fitter = stack.enter_context(standby.warming_up()) if topics and takes_a_while(upload) else None
             reading = ingest.look(upload, choices, existing)
             self.print_columns(reading, choices)
             job = ingest.job(upload, reading, existing or name, language=language, passage_words=passage_words)
@@ -59,14 +62,10 @@ class Command(ProductCommand):
                     side_tables.check(self, tables, ids_after(reading, existing))
                 self.run_job(job)
                 side_tables.run(self, find_corpus(name), tables)
-        finally:
-            upload.discard()
-        corpus = find_corpus(name)
-        self.print_outcome(corpus)
-        if not corpus.passage_words and (words := reading.suggested_passage_words):
-            self.stdout.write(f"These texts are long. Importing with --passage-words {words} gives sharper topics.")
-        if topics is not None:
-            call_command("fit", corpus.slug, topics=topics, stdout=self.stdout)
+            corpus = find_corpus(name)
+            self.print_outcome(corpus, reading)
+            if topics:
+                fit_and_print(self, corpus, "", families.DEFAULT, {"topics": topics}, fitter)
 
     def print_columns(self, reading: Reading, given: Choices) -> None:
         roles = reports.roles(reading)
@@ -76,7 +75,7 @@ class Command(ProductCommand):
         if others := [name for name in reading.columns if not any(name in taken for taken in roles.values())]:
             self.stdout.write(f"metadata: {', '.join(others[:20])}{', …' if len(others) > 20 else ''}")
 
-    def print_outcome(self, corpus: Corpus) -> None:
+    def print_outcome(self, corpus: Corpus, reading: Reading) -> None:
         record, prepared = reports.read(corpus.path)[0], corpus.prepared
         self.stdout.write(f"language: {languages.NAMES.get(prepared.language, 'unknown')}")
         self.stdout.write(f"Rows and files: {summary(record.counts)}.")
@@ -88,6 +87,13 @@ class Command(ProductCommand):
             self.stdout.write(f"  The rest are in the import report, at {corpus.report_url}.")
         size = counted(corpus.document_count, "passage" if corpus.passage_words else "document")
         self.stdout.write(f"{corpus.slug} has {size} and {counted(len(prepared.vocabulary), 'different word')}.")
+        if not corpus.passage_words and (words := reading.suggested_passage_words):
+            self.stdout.write(f"These texts are long. Importing with --passage-words {words} gives sharper topics.")
+
+
+def takes_a_while(upload: Upload) -> bool:
+    """Whether a second process can start, and load or compile the model on a spare core, while this is read."""
+    return machine.most_threads() > 1 and sum(file.size for file in upload.files if not file.problem) > LONG_READ_BYTES
 
 
 def ids_after(reading: Reading, existing: Corpus | None) -> Ids:
