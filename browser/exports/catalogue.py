@@ -1,10 +1,10 @@
 """The formats that a fit can be exported in, and writing one without harming what is already on the disk."""
 
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from browser.caveats import refusal
 from browser.exports import models, site, tables
@@ -67,13 +67,21 @@ def export(fit: Fit, key: str, out: Path, progress: Progress = silent) -> None:
             made.mkdir()
         chosen.write(fit, made, stage(progress, 0, 0.8 if zipped else 1))
         if zipped:
-            progress(0.8, "Packing the files")
-            made = Path(shutil.make_archive(str(made), "zip", made))
+            made = _packed(made, stage(progress, 0.8, 1))
         moves = {part: out / part.name for part in made.iterdir()} if filling else {made: out}
         for target in moves.values():
             _check_free(target)  # It may have been taken while this was written.
         for part, target in moves.items():
             part.rename(target)
+
+
+def _packed(folder: Path, progress: Progress) -> Path:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    with ZipFile(packed := folder.with_suffix(".zip"), "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for done, file in enumerate(files):
+            progress(done / len(files), "Packing the files")
+            archive.write(file, file.relative_to(folder))
+    return packed
 
 
 def _check_free(path: Path) -> None:

@@ -1,10 +1,20 @@
 """Child processes that cannot outlive their parent."""
 
+import multiprocessing
 import os
+import signal
 import subprocess
 import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any
 
+import django
 from django.conf import settings
+
+from modeling import machine
 
 Child = subprocess.Popen[bytes]
 
@@ -26,3 +36,28 @@ def spawn(*command: str, stdout: int | None = None) -> Child:
 def hear_parent() -> bytes:
     """Wait for the parent's next few words. Returns none once it has gone."""
     return os.read(sys.stdin.fileno(), 64)
+
+
+@contextmanager
+def helpers(count: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A `map` that so many processes share, for work that is all Python. Under two, it is the plain one."""
+    if count < 2:
+        yield map
+        return
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _become_helper)
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _become_helper() -> None:
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops them.
+    django.setup()
+    machine.share(1)

@@ -3,6 +3,7 @@ import io
 import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from browser.management.base import find_fit
 from browser.models import Job, Topic
 from tests import elsewhere
 from tests.browser import shelves
+from tests.browser.serving import shell
 
 
 @pytest.fixture
@@ -197,3 +199,20 @@ def test_a_hidden_topic_stays_hidden_through_a_round_trip(fit, tmp_path, kind, n
     call_command("export", str(fit), "--format", kind, "--out", str(tmp_path / name))
     call_command("import_model", str(tmp_path / name), "--name", "again/four")
     assert list(Topic.objects.filter(fit__corpus__slug="again", hidden=True).values_list("number", flat=True)) == [2]
+
+
+def test_helpers_write_the_same_site_as_one_process(tmp_path):
+    shell(
+        tmp_path / "data",
+        f"""import os; from pathlib import Path; from browser.exports.catalogue import export
+from browser.exports.site import crawl
+made = shelves.add_fit(shelves.add_corpus('letters', shelves.documents(40)), 'three', topics=3)
+export(made, 'site', Path('{tmp_path}/alone'))
+crawl.PAGES_FOR_A_HELPER, crawl._write_pages, os.environ['TOPICARIUM_THREADS'] = 10, None, '2'
+export(made, 'site', Path('{tmp_path}/helped'))""",
+    )
+    alone, helped = (
+        {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
+        for folder in (tmp_path / "alone", tmp_path / "helped")
+    )
+    assert alone == helped and Path("topics/3/versus/with-1.html") in helped

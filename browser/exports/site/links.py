@@ -17,6 +17,8 @@ from modeling.periods import Period
 FILED = ("view", "sort", "page", "with")
 LIST = "search/index.html"  # Searches and filters documents in the reader's browser.
 FEWEST_FOR_A_PAGE = 3  # A value with fewer documents links to their list.
+ANY_PAGE = ("page", "999999")  # A script puts a real number in its place: see components/reading.html.
+REMEMBERED_LINKS, REMEMBERED_TEXTS = 50_000, 20_000
 PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9]{1,40}")  # Those names are devices on Windows.
 
 
@@ -30,36 +32,47 @@ class Address:
 class OfflineSite(Site):
     """Makes relative links to files, and notes each page that they reach. `base` leads back to the top folder."""
 
-    reached: dict[str, Address] = field(default_factory=dict)  # By file.
-    waiting: list[str] = field(default_factory=list)
+    _reached: dict[str, Address] = field(default_factory=dict, init=False)  # By file.
 
     def __post_init__(self) -> None:
         self.offline = True
+        self._remembered = lru_cache(REMEMBERED_LINKS, typed=True)(self._path)
+        self.locate = lru_cache(REMEMBERED_TEXTS)(self.locate)  # type: ignore[method-assign]  # Each is quoted often.
 
     def link(self, /, *segments: object, **parameters: Any) -> str:
+        if parameters and any(isinstance(value, list) for value in parameters.values()):
+            return self.base + self._path(*segments, **parameters)
+        return self.base + self._remembered(*segments, **parameters)
+
+    def take_reached(self) -> dict[str, Address]:
+        """The pages that links have led to since this was last asked. Some may have been reached before too."""
+        reached, self._reached = self._reached, {}
+        return reached
+
+    def _path(self, /, *segments: object, **parameters: Any) -> str:
         given = {name: value for name, value in parameters.items() if value not in (None, "", [])}
         match segments:
             case ("groups", str(name), str(value)) if self._rare(name, value):
-                return self._listing({f"is.{name}": value})
+                return _listing({f"is.{name}": value})
             case ("documents",) | ("search",):
-                return self._listing(given)
+                return _listing(given)
         parts = tuple(map(str, segments))
         filed = tuple((name, str(_single(given.pop(name)))) for name in FILED if name in given)
         name = "-".join(f"{name}-{slugify(value)}" for name, value in filed) or "index"
         file = "".join([f"{_folder(part)}/" for part in parts]) + f"{name}.html"
-        if file not in self.reached and "999999" not in name:  # See components/reading.html.
-            self.reached[file] = Address(parts, filed)
-            self.waiting.append(file)
-        return self.base + file + query_string(given)
+        if ANY_PAGE not in filed:
+            self._reached[file] = Address(parts, filed)
+        return file + query_string(given)
 
     def _rare(self, name: str, value: str) -> bool:
         column = self.columns[name]
         return bool(groupings.sizes(column)[column.find(value)] < FEWEST_FOR_A_PAGE)
 
-    def _listing(self, filters: dict[str, Any]) -> str:
-        if "period" in filters:  # So that the script need know nothing of calendars.
-            filters["dates"] = Period.parse(filters["period"]).codes
-        return self.base + LIST + query_string(filters)
+
+def _listing(filters: dict[str, Any]) -> str:
+    if "period" in filters:  # So that the script need know nothing of calendars.
+        filters["dates"] = Period.parse(filters["period"]).codes
+    return LIST + query_string(filters)
 
 
 def _single(value: Any) -> Any:
