@@ -3,7 +3,7 @@
 from modeling import dates
 from modeling.phrasing import counted
 
-__all__ = ["counted", "date", "duration", "number", "percent", "signed"]
+__all__ = ["counted", "date", "decimal", "duration", "number", "percent", "signed"]
 
 
 def percent(share: float) -> str:
@@ -19,6 +19,10 @@ def percent(share: float) -> str:
 
 def number(value: float) -> str:
     return f"{value:,.0f}" if value == int(value) or abs(value) >= 100 else f"{value:.3g}"
+
+
+def decimal(value: float | None, places: int = 2) -> str:
+    return "n/a" if value is None else f"{value:.{places}f}".replace("-", "−")
 
 
 def signed(value: float) -> str:

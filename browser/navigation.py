@@ -1,12 +1,13 @@
-"""The tabs of a fit and of a topic, and the panels that pages have room for. Pages add their own."""
+"""The tabs of a fit, and of each of its topics, documents and words. Pages add their own."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-
-from django.conf import settings
+from typing import Generic, ParamSpec
 
 from browser.site import Site
+
+Subject = ParamSpec("Subject")
+OWN = 15  # The rank of the tab that a model family adds: always second, so that it is always found there.
 
 
 @dataclass(frozen=True)
@@ -16,21 +17,16 @@ class Tab:
     segments: tuple[object, ...]
 
 
-# Each gives its tab, or None where this fit or visitor has no use for it.
-TABS: list[Callable[[Site], Tab | None]] = []
-TOPIC_TABS: list[Callable[[Site, int], Tab | None]] = []
+class Tabs(list[Callable[Subject, Tab | None]], Generic[Subject]):
+    """Each function gives its tab, or None where this fit or visitor has no use for it."""
+
+    def __call__(self, *subject: Subject.args, **named: Subject.kwargs) -> dict[str, tuple[object, ...]]:
+        """The address of each tab on offer, by its title."""
+        offered = filter(None, (each(*subject, **named) for each in self))
+        return {tab.title: tab.segments for tab in sorted(offered, key=lambda tab: tab.rank)}
 
 
-def tabs(site: Site) -> list[Tab]:
-    return sorted(filter(None, (each(site) for each in TABS)), key=lambda tab: tab.rank)
-
-
-def topic_tabs(site: Site, number: int) -> list[Tab]:
-    return sorted(filter(None, (each(site, number) for each in TOPIC_TABS)), key=lambda tab: tab.rank)
-
-
-@cache
-def panels(place: str) -> list[str]:
-    """The templates in `templates/panels/PLACE/`."""
-    folder = settings.ASSETS / "templates" / "panels" / place
-    return [f"panels/{place}/{path.name}" for path in sorted(folder.glob("*.html"))]
+TABS: Tabs[[Site]] = Tabs()
+TOPIC_TABS: Tabs[[Site, int]] = Tabs()
+DOCUMENT_TABS: Tabs[[Site, int]] = Tabs()
+WORD_TABS: Tabs[[Site, str]] = Tabs()

@@ -93,7 +93,7 @@ class Site:
 
     @property
     def noun(self) -> str:
-        return "passage" if self.fit.corpus.passage_words else "document"
+        return self.fit.corpus.noun
 
     @property
     def disclosure(self) -> str:

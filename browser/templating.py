@@ -1,13 +1,15 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib.messages import get_messages
+from django.template.loader import get_template
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import json_script, linebreaks
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from browser import formats, navigation
+from browser import formats, navigation, panels
 from browser.access import is_editor
 from browser.charts import sparklines
 from browser.colours import colour
@@ -19,9 +21,11 @@ def environment(**options: Any) -> Environment:
         colour=colour,
         get_messages=get_messages,
         is_editor=is_editor,
-        panels=navigation.panels,
-        tabs=navigation.tabs,
-        topic_tabs=navigation.topic_tabs,
+        panels=panels.templates,
+        tabs=navigation.TABS,
+        topic_tabs=navigation.TOPIC_TABS,
+        document_tabs=navigation.DOCUMENT_TABS,
+        word_tabs=navigation.WORD_TABS,
         sparklines=sparklines,
         static=static,
         url=lambda name, *arguments: reverse(name, args=arguments),
@@ -29,6 +33,7 @@ def environment(**options: Any) -> Environment:
     made.filters.update(
         counted=formats.counted,
         date=formats.date,
+        decimal=formats.decimal,
         duration=formats.duration,
         json_script=json_script,
         number=formats.number,
@@ -37,3 +42,10 @@ def environment(**options: Any) -> Environment:
         signed=formats.signed,
     )
     return made
+
+
+def compile_all() -> None:
+    """Compiling a page's templates takes several times as long as the page, and would fall to its first reader."""
+    folder = settings.ASSETS / "templates"
+    for path in sorted(folder.rglob("*.html")):
+        get_template(path.relative_to(folder).as_posix(), using="jinja2")

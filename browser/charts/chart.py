@@ -1,6 +1,7 @@
 """A chart is a plotly figure, as plain data, with the numbers behind it. static/js/charts.js draws it."""
 
 import html
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,8 +19,6 @@ class Row:
 
 @dataclass(frozen=True)
 class Chart:
-    """A point's `customdata` is the address that a click on it opens."""
-
     title: str
     note: str
     traces: list[Trace]
@@ -49,11 +48,23 @@ def plain(text: object, most: int = 120) -> str:
 
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:
-    return {"title": {"text": plain(title)}, "fixedrange": True, "automargin": True, "zeroline": False, **settings}
+    usual = {"fixedrange": True, "automargin": True, "zeroline": False, "exponentformat": "none"}  # Never "800µ".
+    return {"title": {"text": plain(title)}, **usual, **settings}
 
 
 def share_axis(title: str, **settings: Any) -> dict[str, Any]:
     return axis(title, tickformat="~%", rangemode="tozero", **settings)
+
+
+def clickable(hovers: Sequence[str | None], links: Sequence[str | None]) -> Trace:
+    """What each mark of a trace says when it is pointed at, and the address that a click on it opens."""
+    return {"hovertext": hovers, "hoverinfo": "text", "customdata": links}
+
+
+def band(outline: dict[str, Any], colour: str) -> Trace:
+    """The shading of an interval, from the x and y of its outline."""
+    shading = {"fill": "toself", "fillcolor": faint(colour), "hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", "mode": "none", **outline, **shading}
 
 
 def faint(colour: str) -> str:

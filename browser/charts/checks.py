@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
-from browser.charts.chart import Chart, Row, axis, faint, plain
+from browser.charts import dots
+from browser.charts.chart import Chart, Row, axis, clickable, faint, plain
 from browser.colours import NEUTRAL, colour
 from browser.formats import percent
 from browser.site import Name, Site
@@ -42,29 +43,14 @@ def specificity(site: Site, topic: Name, dependence: "Dependence") -> Chart:
         "marker": {"color": NEUTRAL, "opacity": 0.5},
         "hoverinfo": "skip",
     }
-    observed = {
-        "type": "scatter",
-        "name": "Observed",
-        "mode": "markers",
-        "x": [each.specificity for each in words],
-        "y": places,
-        "marker": {"color": topic.colour, "size": 10},
-        "hovertext": [f"<b>{plain(each.word)}</b>: {each.specificity:.2f}" for each in words],
-        "hoverinfo": "text",
-        "customdata": links,
-        "cliponaxis": False,
-    }
-    names = {"tickvals": places, "ticktext": [plain(each.word, 24) + "  " for each in words]}
+    observed = dots.down([(each.specificity, None, None) for each in words], topic.colour) | {"name": "Observed"}
+    hovers = [f"<b>{plain(each.word)}</b>: {each.specificity:.2f}" for each in words]
     return Chart(
         title=f"How specific each top word is, by {by}",
         note=f"A grey bar is the range over {REPLICATIONS} shuffles of the topic’s words. A dot well to the right of "
         "its bar is a word that belongs to only part of the topic.",
-        traces=[chance, observed],
-        layout={
-            "xaxis": axis("Specificity, in nats", rangemode="tozero"),
-            "yaxis": axis("", range=[len(words) - 0.5, -0.5], showgrid=False, **names),
-            "hovermode": "y",
-        },
+        traces=[chance, observed | clickable(hovers, links)],
+        layout=dots.listing([plain(each.word, 24) for each in words], axis("Specificity, in nats", rangemode="tozero")),
         headings=["Word", "Specificity", "Shuffled, lowest", "Shuffled, highest"],
         rows=[Row(list(vars(each).values()), link) for each, link in zip(words, links, strict=True)],
         percentages=False,

@@ -1,7 +1,10 @@
+"""How many topics: the numbers that an editor tried, or those that a fit passed through."""
+
 from browser.charts.chart import Chart, Row, axis
 from browser.colours import NEUTRAL, colour
 from modeling.analysis.choosing import Recommendation
 from modeling.analysis.held_out import Trial
+from modeling.parts.growth import Growth
 
 MEASURES = {
     "predictive": ("Prediction of unseen text", "Log probability per word", "The dashed line is with no topics."),
@@ -12,6 +15,25 @@ MEASURES = {
 
 def trials(tried: list[Trial], best: Recommendation) -> list[Chart]:
     return [_chart(tried, best, measure) for measure in MEASURES]
+
+
+def growth(part: Growth) -> Chart:
+    line = {"type": "scatter", "mode": "lines+markers", "x": part.steps, "y": part.topics, "line": {"color": colour(1)}}
+    search = {"type": "rect", "x0": 0, "x1": part.searched, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+    return Chart(
+        title="The number of topics as the fit ran",
+        note="In the shaded part, topics were split, and merged again where that did not pay. "
+        "After it, they could only appear and vanish a word at a time.",
+        traces=[{**line, "hovertemplate": "Sweep %{x}: %{y} topics<extra></extra>"}],
+        layout={
+            "xaxis": axis("Sweeps through the corpus", showgrid=False, rangemode="tozero"),
+            "yaxis": axis("Topics", rangemode="tozero"),
+            "shapes": [{**search, "fillcolor": NEUTRAL, "opacity": 0.15, "line": {"width": 0}}],
+        },
+        headings=["Sweep", "Topics"],
+        rows=[Row([step, topics], "") for step, topics in zip(part.steps, part.topics, strict=True)],
+        percentages=False,
+    )
 
 
 def _chart(tried: list[Trial], best: Recommendation, measure: str) -> Chart:

@@ -4,9 +4,10 @@ import numpy as np
 
 from browser.addresses import Query
 from browser.charts import lines
-from browser.charts.chart import Chart, Row, axis, plain
+from browser.charts.chart import Chart, Row, axis, clickable, plain
 from browser.charts.lines import Line, Mark
 from browser.colours import NEUTRAL
+from browser.pages.parts import entries
 from browser.pages.parts.axes import Axis
 from browser.site import Name, Site
 from modeling.periods import YEARS
@@ -48,9 +49,9 @@ def nearness(site: Site, query: Query, along: Axis, distances: dict[int, float],
 def influence(
     site: Site, along: Axis, topic: Name | None, rows: np.ndarray, scores: np.ndarray, ranks: dict[int, int]
 ) -> Chart:
-    """A dot for each of these rows. Those with `ranks` are the ones listed beneath, and bear their numbers."""
+    """A dot for each of these rising rows. Those with `ranks` are the ones listed beneath, and bear their numbers."""
     assert site.result.influence
-    periods, titles = along.timeline.of_document[rows], [str(each) for each in site.documents(rows)]
+    periods, titles = along.timeline.of_document[rows], entries.titles(site, rows)
     leading = (site.result.influence.scores[rows] - 1e9 * ~site.listed).argmax(1).tolist()
     topics = [topic or site.topics[each] for each in leading]
     links = [
@@ -72,11 +73,9 @@ def influence(
             "size": [13 if row in ranks else 7 for row in rows.tolist()],
             "opacity": 0.85,
         },
-        "hovertext": [
-            f"<b>{plain(title, 60)}</b><br>{plain(when)}<br>{plain(on, 60)}" for title, when, on, *_ in columns
-        ],
-        "hoverinfo": "text",
-        "customdata": links,
+        **clickable(
+            [f"<b>{plain(title, 60)}</b><br>{plain(when)}<br>{plain(on, 60)}" for title, when, on, *_ in columns], links
+        ),
         "cliponaxis": False,
     }
     return Chart(

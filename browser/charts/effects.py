@@ -1,8 +1,7 @@
 """Effects with their intervals."""
 
-from typing import Any
-
-from browser.charts.chart import Chart, Row, Trace, axis, faint, plain, share_axis
+from browser.charts import dots
+from browser.charts.chart import Chart, Row, Trace, axis, band, clickable, plain
 from browser.colours import NEUTRAL
 from browser.formats import percent
 from browser.pages.parts.effects import CLEAR, Finding, Point, in_points
@@ -15,13 +14,15 @@ EXTREMES = 15  # Of many categories, a chart has this many from each end.
 def across_topics(site: Site, covariate: Covariate, findings: list[Finding]) -> Chart:
     findings = sorted(findings, key=lambda each: -(each.gap or 0))
     links = [site.link("topics", each.topic.number, "effects") for each in findings]
-    figures = [[100 * (value or 0) for value in (each.gap, each.low, each.high)] for each in findings]
+    figures = [(100 * (each.gap or 0), 100 * (each.low or 0), 100 * (each.high or 0)) for each in findings]
     hovers = [f"<b>{plain(each.topic)}</b><br>{plain(each.at)}: {in_points(each.gap or 0)} points" for each in findings]
     labels = [
         plain(each.topic, 26) + ("" if covariate.two_ended else f"<br><i>{plain(each.at, 26)}</i>") for each in findings
     ]
     symbols = ["circle" if each.verdict == CLEAR else "circle-open" for each in findings]
-    marker = {"color": [each.topic.colour for each in findings], "symbol": symbols, "line": {"width": 2}}
+    trace = dots.down(
+        figures, NEUTRAL, color=[each.topic.colour for each in findings], symbol=symbols, line={"width": 2}
+    )
     first, last = covariate.values[0], covariate.values[-1]
     title = {
         Kind.PAIR: f"Where {covariate.name} is “{last}”, against “{first}”",
@@ -37,8 +38,8 @@ def across_topics(site: Site, covariate: Covariate, findings: list[Finding]) -> 
         title=title,
         note=f"Lines are 95% intervals{picked}. A filled dot is an effect that stays clear when all the topics are "
         "looked at. Click a dot for its topic’s own chart.",
-        traces=[_dots(figures, marker, NEUTRAL, hovers, links)],
-        layout=_listed(labels, axis("Difference, in points", zeroline=True, zerolinecolor=NEUTRAL, range=shown)),
+        traces=[trace | clickable(hovers, links)],
+        layout=dots.listing(labels, axis("Difference, in points", zeroline=True, zerolinecolor=NEUTRAL, range=shown)),
         headings=["Topic", "At", "Difference in points", "Interval from", "Interval to", "Verdict"],
         rows=[
             Row([str(each.topic), each.at, *own, each.verdict], link)
@@ -65,65 +66,24 @@ def of_topic(site: Site, covariate: Covariate, topic: Name, points: list[Point])
         f"<b>{plain(each.name)}</b><br>{plain(f'{percent(each.share)} ({percent(each.low)} to {percent(each.high)})')}"
         for each in points
     ]
-    ceiling = min(max(point.high for point in points), 2 * max(point.share for point in points)) or 0.01
-    measured = share_axis("Expected share", range=[0, 1.05 * ceiling])
+    estimates = [(point.share, point.low, point.high) for point in points]
+    measured = dots.shares("Expected share", estimates)
     if covariate.places:
         traces, height = _band(points, topic.colour, hovers, links), 320
         across = axis("Year" if covariate.kind == Kind.TIME else covariate.name, showgrid=False)
         layout = {"xaxis": across, "yaxis": measured, "hovermode": "x"}
     else:
-        figures = [[point.share, point.low, point.high] for point in points]
-        traces = [_dots(figures, {"color": topic.colour}, topic.colour, hovers, links)]
-        layout = _listed([plain(point.name, 24) for point in points], measured)
-        height = 80 + max(24 * len(points), min(44 * len(points), 240))
-    headings = [
-        covariate.name,
-        "Expected share",
-        "Interval from",
-        "Interval to",
-        *(["Texts"] if covariate.texts else []),
-    ]
+        traces = [dots.down(estimates, topic.colour) | clickable(hovers, links)]
+        layout = dots.listing([plain(point.name, 24) for point in points], measured)
+        height = dots.height(len(points))
+    headings = [covariate.name, "Expected share", "Interval from", "Interval to", *["Texts"] * bool(covariate.texts)]
     return Chart(
         f"Expected share of “{topic.label}”, by {covariate.name}", note, traces, layout, headings, rows, height=height
     )
-
-
-def _dots(
-    figures: list[list[float]], marker: dict[str, Any], colour: str, hovers: list[str], links: list[str]
-) -> Trace:
-    """Each of `figures` is an estimate and the ends of its interval."""
-    above, below = [high - value for value, _, high in figures], [value - low for value, low, _ in figures]
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [value for value, _, _ in figures],
-        "y": list(range(len(figures))),
-        "error_x": {"type": "data", "array": above, "arrayminus": below, "width": 0, "thickness": 2, "color": colour},
-        "marker": {"size": 10, **marker},
-        "hovertext": hovers,
-        "hoverinfo": "text",
-        "customdata": links,
-        "cliponaxis": False,
-    }
-
-
-def _listed(labels: list[str], measured: dict[str, Any]) -> dict[str, Any]:
-    names = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 8}
-    return {"xaxis": measured, "yaxis": axis("", range=[len(labels) - 0.5, -0.5], **names), "hovermode": "y"}
 
 
 def _band(points: list[Point], colour: str, hovers: list[str], links: list[str]) -> list[Trace]:
     places = [point.place for point in points]
     outline = {"x": places + places[::-1], "y": [each.high for each in points] + [each.low for each in points[::-1]]}
     line = {"x": places, "y": [point.share for point in points], "line": {"color": colour, "width": 2.2}}
-    return [
-        {
-            "type": "scatter",
-            "mode": "none",
-            **outline,
-            "fill": "toself",
-            "fillcolor": faint(colour),
-            "hoverinfo": "skip",
-        },
-        {"type": "scatter", "mode": "lines", **line, "hovertext": hovers, "hoverinfo": "text", "customdata": links},
-    ]
+    return [band(outline, colour), {"type": "scatter", "mode": "lines", **line, **clickable(hovers, links)}]

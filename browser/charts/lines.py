@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from browser.charts.chart import Trace, axis, faint, plain
+from browser.charts.chart import Trace, axis, band, clickable, faint, plain
 from browser.colours import NEUTRAL
 from browser.pages.parts.axes import OWN, Axis
 from browser.site import Name, Site
@@ -35,6 +35,7 @@ class Line:
     name: str
     colour: str
     marks: list[Mark]
+    short: str = ""  # Its label on a narrow chart, if its name would be too long there.
 
 
 def traces(along: Axis, lines: list[Line]) -> list[Trace]:
@@ -72,6 +73,7 @@ def labels(along: Axis, lines: list[Line], height: float) -> list[dict[str, Any]
                 "x": int(along.places[at[best]]),
                 "y": line.marks[best].value,
                 "text": plain(line.name, 42),
+                "name": line.short,
                 "xanchor": ("left", "center", "right")[anchors[best]],
                 "yanchor": "bottom",
                 "yshift": 27 if crowded[best] else 5,
@@ -99,9 +101,9 @@ def band_of_bars(
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
-        "hovertext": [f"<b>{name}</b><br>{plain(f'{a}: {b}')}" for a, b in zip(along.names, hovers, strict=True)],
-        "hoverinfo": "text",
-        "customdata": links,
+        **clickable(
+            [f"<b>{name}</b><br>{plain(f'{a}: {b}')}" for a, b in zip(along.names, hovers, strict=True)], links
+        ),
     }
 
 
@@ -148,9 +150,7 @@ def _line(along: Axis, line: Line, symbol: str) -> Trace:
         "name": plain(line.name),
         "x": [mark and int(along.places[mark.position]) for mark in marks],
         "y": [mark and mark.value for mark in marks],
-        "hovertext": [mark and mark.hover for mark in marks],
-        "hoverinfo": "text",
-        "customdata": [mark and mark.link for mark in marks],
+        **clickable([mark and mark.hover for mark in marks], [mark and mark.link for mark in marks]),
         "line": {"color": line.colour, "width": 2.2 if len(along.keys) < 100 else 1.6},
         "marker": {"size": 6 if len(along.keys) < 50 else 4 if len(along.keys) < 100 else 3, "symbol": symbols},
         "cliponaxis": False,
@@ -166,5 +166,4 @@ def _band(along: Axis, line: Line) -> Trace:
             run, across = run * 2, [across[0] - 0.2, across[0] + 0.2]
         x += [*across, *across[::-1], None]
         y += [*(mark.high for mark in run), *(mark.low for mark in run[::-1]), None]
-    shading = {"fill": "toself", "fillcolor": faint(line.colour), "hoverinfo": "skip", "showlegend": False}
-    return {"type": "scatter", "mode": "none", "x": x, "y": y, **shading}
+    return band({"x": x, "y": y}, line.colour)

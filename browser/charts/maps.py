@@ -1,8 +1,8 @@
 import numpy as np
 
-from browser.charts.chart import Chart, Row, axis, plain
+from browser.charts.chart import Chart, Row, axis, clickable, plain
 from browser.colours import NEUTRAL
-from browser.models import Document
+from browser.pages.parts import entries
 from browser.site import Site
 
 LABELS = 40
@@ -13,9 +13,7 @@ def documents(site: Site) -> Chart:
     rows, places = site.index.mapped_rows, site.index.mapped_places.astype(float).round(3)
     leaders = site.result.doc_topic[rows].argmax(1)
     names = [site.topics[topic] for topic in leaders]
-    # Bare values, since a model instance for each of two thousand titles would take most of the page's time.
-    found = site.fit.corpus.documents.filter(number__in=(rows + 1).tolist()).order_by("number")
-    titles = [Document.heading(*each) for each in found.values_list("title", "number", "passage")]
+    titles = entries.titles(site, rows)
     links = [site.link("documents", number) for number in (rows + 1).tolist()]
     topics = ["Other topics" if name.hidden else str(name) for name in names]
     points = {
@@ -24,11 +22,9 @@ def documents(site: Site) -> Chart:
         "x": places[:, 0].tolist(),
         "y": places[:, 1].tolist(),
         "marker": {"color": [NEUTRAL if name.hidden else name.colour for name in names], "size": 7, "opacity": 0.85},
-        "hovertext": [
-            f"<b>{plain(title, 70)}</b><br>{plain(topic)}" for title, topic in zip(titles, topics, strict=True)
-        ],
-        "hoverinfo": "text",
-        "customdata": links,
+        **clickable(
+            [f"<b>{plain(title, 70)}</b><br>{plain(topic)}" for title, topic in zip(titles, topics, strict=True)], links
+        ),
     }
     labels = _labels(site, leaders, places)
     modelled = site.modelled_count

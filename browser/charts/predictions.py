@@ -1,8 +1,8 @@
 import numpy as np
 
-from browser.charts.chart import Chart, Row, axis, faint, plain
+from browser.charts.chart import Chart, Row, axis, clickable, faint, plain
 from browser.colours import NEUTRAL, colour
-from browser.models import Document
+from browser.pages.parts import entries
 from browser.site import Site
 from modeling.parts.response import Response
 
@@ -13,8 +13,7 @@ def held_out(site: Site, response: Response) -> Chart:
     """Predicted against true numbers, for the documents that were kept back."""
     drawn = np.unique(np.linspace(0, len(response.tested) - 1, MOST_DOTS).astype(int))
     rows, predicted = response.tested[drawn], response.tested_predicted[drawn].tolist()
-    found = site.fit.corpus.documents.filter(number__in=(rows + 1).tolist()).order_by("number")
-    titles = [Document.heading(*each) for each in found.values_list("title", "number", "passage")]
+    titles = entries.titles(site, rows)
     links, known = [site.link("documents", row + 1) for row in rows.tolist()], response.known[rows].tolist()
     dots = {
         "type": "scatter",
@@ -22,9 +21,7 @@ def held_out(site: Site, response: Response) -> Chart:
         "x": known,
         "y": [float(f"{each:.6g}") for each in predicted],
         "marker": {"color": faint(colour(1)), "size": 8, "line": {"color": colour(1), "width": 0.7}},
-        "hovertext": [plain(title, 70) for title in titles],
-        "hoverinfo": "text",
-        "customdata": links,
+        **clickable([plain(title, 70) for title in titles], links),
     }
     ends = [min(*known, *predicted), max(*known, *predicted)]
     line = {"type": "scatter", "mode": "lines", "x": ends, "y": ends, "hoverinfo": "skip"}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from browser.charts.chart import Chart, Row, Trace, axis, plain
+from browser.charts.chart import Chart, Row, Trace, axis, clickable, plain
 from browser.colours import NEUTRAL
 from browser.pages.parts import voters
 from browser.site import Site
@@ -33,9 +33,9 @@ def spectrum(site: Site) -> Chart:
         "text": [f" {plain(name, 27)} " for name in names],
         "textposition": ["middle right" if places[k] < turn else "middle left" for k in topics],
         "marker": {"color": [name.colour for name in names], "size": 11},
-        "hovertext": [f"<b>{plain(site.topics[k])}</b><br>{support[k]:.0%} expected to vote yes" for k in topics],
-        "hoverinfo": "text",
-        "customdata": links,
+        **clickable(
+            [f"<b>{plain(site.topics[k])}</b><br>{support[k]:.0%} expected to vote yes" for k in topics], links
+        ),
         "showlegend": False,
         "cliponaxis": False,
     }
@@ -84,9 +84,10 @@ def _swarms(site: Site, drawn: list[voters.Voter], line: voters.Line) -> list[Tr
             "x": [round(drawn[at].position, 3) for at in own],
             "y": [heights[at] for at in own],
             "marker": {"color": colour, "symbol": symbol, "size": 7, "opacity": 0.85},
-            "hovertext": [f"<b>{plain(drawn[at].name)}</b> {plain(drawn[at].party)}" for at in own],
-            "hoverinfo": "text",
-            "customdata": [site.link("voters", drawn[at].number) for at in own],
+            **clickable(
+                [f"<b>{plain(drawn[at].name)}</b> {plain(drawn[at].party)}" for at in own],
+                [site.link("voters", drawn[at].number) for at in own],
+            ),
         }
         traces += [trace] if own else []
     return traces

@@ -7,7 +7,7 @@ from browser.charts.chart import Chart, Row, axis, plain, share_axis
 from browser.charts.lines import Line, Mark
 from browser.colours import colour
 from browser.formats import counted, percent
-from browser.pages.parts import axes
+from browser.pages.parts import axes, groupings
 from browser.pages.parts.courses import Controls, Course
 from browser.pages.parts.trends import Point
 from browser.site import Name, Site
@@ -30,7 +30,8 @@ def shares(site: Site, along: axes.Axis, courses: list[Course], asked: Controls,
             bounds = (p.low, p.high) if asked.intervals else (None, None)
             marks.append(Mark(p.position, p.share, _hover(site, name if len(courses) > 1 else "", p), link, *bounds))
             rows.append(Row([p.period, name, p.share, p.low, p.high, p.documents], link))
-        drawn.append(Line(name, lines.COLOURS[place] if asked.split else course.topic.colour, marks))
+        own = Line(name, course.topic.colour, marks, short=str(course.topic.number))
+        drawn.append(Line(name, lines.COLOURS[place], marks) if asked.split else own)
     single, top = len(courses) == 1 or asked.split, lines.ceiling(drawn)
     reach = f"{asked.smooth // 2} {along.plural}" if asked.smooth > 3 else unit
     pooling = f", pooled with those of the {reach} on each side"
@@ -39,7 +40,7 @@ def shares(site: Site, along: axes.Axis, courses: list[Course], asked: Controls,
         + (f" and {asked.split}" if asked.split else ""),
         note=f"The mean share in each {unit}’s {site.noun}s{pooling if asked.smooth > 1 else ''}. "
         + ("A band is a 95% interval, where there are two texts or more. " if asked.intervals else "")
-        + f"Click a point to read them.{_omission(site, along)}",
+        + f"Click a point to read them.{_omission(site, along)}{_built_in(site, asked.split)}",
         traces=lines.traces(along, drawn),
         layout=lines.layout(site, along, share_axis("Mean share", range=[0, top]))
         | {"annotations": lines.labels(along, drawn, top)},
@@ -80,8 +81,7 @@ def word_use(site: Site, word: str, shown: list[int], counts: list[int], rates: 
 
 def stacked(site: Site) -> Chart:
     along = _calendar(site)
-    timeline = site.index.timeline
-    assert timeline
+    timeline = along.timeline
     shown = np.flatnonzero(site.listed)[:STACKED_TOPICS]
     # Early topics lie at the bottom and late ones at the top, so that each band keeps to a smooth course.
     shown = shown[np.argsort(timeline.shares[shown] @ timeline.ordinals / timeline.shares[shown].sum(1))]
@@ -105,7 +105,8 @@ def stacked(site: Site) -> Chart:
         title=f"Every {timeline.unit}, divided among the topics",
         note=f"Each band is a topic’s mean share of that {timeline.unit}’s {site.noun}s. Click a band to read them."
         + (f" The {len(shown)} largest listed topics are drawn, and the rest pooled." if None in names else "")
-        + _omission(site, along),
+        + _omission(site, along)
+        + _built_in(site),
         traces=[*bars, lines.sizes(along)],
         layout=lines.layout(site, along, share_axis("Mean share", range=[0, 1]), strip=0.08)
         | {"barmode": "stack", "hovermode": "closest"},
@@ -128,6 +129,13 @@ def _omission(site: Site, along: axes.Axis) -> str:
     if not (count := axes.left_out(site, along)):
         return ""
     return f" It leaves out {counted(count, site.noun)} with no date, too vague a date, or one far from all the rest."
+
+
+def _built_in(site: Site, split: str = "") -> str:
+    given = ["the dates"] * axes.shaped(site) + [f"“{split}”"] * bool(split and groupings.shaped(site, split))
+    if not given:
+        return ""
+    return f" The model was given {' and '.join(given)} while it found the topics, so this pattern is partly built in."
 
 
 def _hover(site: Site, name: str, point: Point) -> str:

@@ -68,6 +68,10 @@ class Corpus(Stored):
     def report_url(self) -> str:
         return f"{self.get_absolute_url()}-/report/"
 
+    @property
+    def noun(self) -> str:
+        return "passage" if self.passage_words else "document"
+
     @transaction.atomic
     def hand_over(self, heir: Any) -> None:
         """The last owner stays on as a collaborator."""

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from django.http import Http404
+
+Part = TypeVar("Part")
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
 
@@ -25,3 +28,10 @@ def page(route: str, template: str, *, framed: bool = False, posted: bool = Fals
         return build
 
     return register
+
+
+def required(part: Part | None) -> Part:
+    """A page about something that this fit lacks, or that this visitor may not see, does not exist."""
+    if part is None:
+        raise Http404
+    return part

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from browser import panels
 from browser.addresses import Query
-from browser.navigation import TABS, TOPIC_TABS, Tab
-from browser.pages import document, page, paste, topic
+from browser.navigation import OWN, TABS, TOPIC_TABS, Tab
+from browser.pages import page, required
 from browser.pages.parts import authors
 from browser.pages.parts.authors import Writer
 from browser.pages.parts.paging import Paging
@@ -38,18 +39,18 @@ class TopicAuthors:
     paging: Paging
 
 
-TABS.append(lambda site: Tab(15, "Authors", ("authors",)) if authors.shown(site) else None)
+TABS.append(lambda site: Tab(OWN, "Authors", ("authors",)) if authors.shown(site) else None)
 TOPIC_TABS.append(
-    lambda site, number: Tab(15, "Authors", ("topics", number, "authors")) if authors.shown(site) else None
+    lambda site, number: Tab(OWN, "Authors", ("topics", number, "authors")) if authors.shown(site) else None
 )
-topic.FINDINGS["authors"] = lambda site, name: authors.writers(site, name.number - 1, LEADING) or None
-document.FINDINGS["credit"] = lambda site, row: authors.credits_of(site, row) or None
-paste.FINDINGS["authors"] = lambda site, text, shares: authors.likeliest(site, shares) or None
+panels.OF_TOPIC["authors"] = lambda site, name: authors.writers(site, name.number - 1, LEADING) or None
+panels.OF_DOCUMENT["credit"] = lambda site, row: authors.credits_of(site, row) or None
+panels.OF_PASTED["authors"] = lambda site, text, shares: authors.likeliest(site, shares) or None
 
 
 @page("authors/", "fit/authors.html")
 def all_authors(site: Site, query: Query) -> AuthorsPage:
-    part, listed = authors.required(site), [each for each in site.topics if not each.hidden]
+    part, listed = required(authors.shown(site)), [each for each in site.topics if not each.hidden]
     paging = Paging.of(query, len(listed), TOPICS)
     fields = [
         Field(each, authors.writers(site, each.number - 1, LEADING)) for each in listed[paging.start : paging.stop]

@@ -7,7 +7,7 @@ from django.http import Http404
 
 from browser import addresses
 from browser.addresses import Query
-from browser.navigation import TABS, Tab
+from browser.navigation import OWN, TABS, Tab
 from browser.pages import page
 from browser.site import Name, Site
 from modeling.analysis.ranking import top
@@ -44,7 +44,7 @@ class CorrelationsPage:
     usual: float = field(repr=False)
 
 
-TABS.append(lambda site: Tab(15, "Connections", ("correlations",)) if site.result.correlations else None)
+TABS.append(lambda site: Tab(OWN, "Connections", ("correlations",)) if site.result.correlations else None)
 
 
 @page("correlations/", "fit/correlations.html")

@@ -1,13 +1,14 @@
 from bisect import bisect_right
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
+from browser import panels
 from browser.addresses import Query
 from browser.models import Document
+from browser.navigation import DOCUMENT_TABS, Tab
 from browser.pages import page
 from browser.pages.parts import groupings, quoting, texts
 from browser.pages.parts.entries import Neighbour, neighbours
@@ -20,9 +21,6 @@ from modeling.analysis import reading
 from modeling.analysis.ranking import top
 
 WHOLE_PAGE_WORDS = 4000
-# What else a fit can say of the document in a row; None if this fit cannot. Each is shown by a panel: those in
-# `panels/document/` stand beside the text, and those in `panels/document-after/` below it.
-FINDINGS: dict[str, Callable[[Site, int], Any]] = {}
 
 
 @dataclass(frozen=True)
@@ -66,6 +64,9 @@ class DocumentPage(Described):
     paging: Paging = field(repr=False)
 
 
+DOCUMENT_TABS.append(lambda site, number: Tab(10, "Text", ("documents", number)))
+
+
 @page("documents/<int:number>/", "fit/document.html")
 def document(site: Site, query: Query, number: int) -> DocumentPage:
     stored, result, row = site.document(number), site.result, number - 1
@@ -90,7 +91,7 @@ def document(site: Site, query: Query, number: int) -> DocumentPage:
         places=places(site, row),
         similar=neighbours(site, shares, allowed) if result.modelled[row] else [],
         words=_most_used(site, row) if site.shows_text else [],
-        findings={name: found for name, find in FINDINGS.items() if (found := find(site, row)) is not None},
+        findings=panels.OF_DOCUMENT(site, row),
         palette=palette,
         body=texts.coloured(site, query, text[edges[part - 1] : edges[part]], shares, palette.topics, row),
         paging=Paging(part, len(edges) - 1, 1),

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from browser.addresses import Query
+from browser.models import Document
 from browser.navigation import TABS, Tab
 from browser.pages import page
 from browser.pages.document import why_unmodelled
-from browser.pages.parts import groupings, quoting
+from browser.pages.parts import downloads, groupings, quoting
 from browser.pages.parts.entries import Entry, Quoter, entries
 from browser.pages.parts.filters import Condition, Selection
 from browser.pages.parts.paging import Paging
-from browser.pages.parts.shares import leading
-from browser.site import Site
+from browser.site import AUTHORS, Site
 from modeling.analysis.ranking import top
 from modeling.periods import ordinals
 
@@ -57,34 +57,24 @@ class Documents:
         """The whole list, for downloading."""
         rows = np.flatnonzero(self.selection.passing())
         rows = rows[top(_scores(site, self.selection, self.sort, rows), len(rows))]
-        topics = [topic.number - 1 for topic, _ in self.selection.topics]
-        columns = [name for name in site.columns if name != "authors"]
-        yield [
-            "number",
-            *["id"] * site.editor,
-            "title",
-            "date",
-            "authors",
-            *columns,
-            *(f"share of topic {site.topics[k]}" for k in topics),
-            "leading topic",
-            "its share",
-            "excerpt",
-            "address",
-        ]
-        for start in range(0, len(rows), 500):
-            for each in site.documents(rows[start : start + 500]):
-                shares = site.result.doc_topic[each.number - 1]
-                lead = [(str(site.topic(first.number)), round(first.share, 6)) for first in leading(site, shares, 1)]
-                yield [
-                    each.number,
-                    *[each.identifier] * site.editor,
-                    *(str(each), each.date, "; ".join(each.authors)),
-                    *(each.metadata.get(name, "") for name in columns),
-                    *(round(float(shares[topic]), 6) for topic in topics),
-                    *(lead[0] if lead else ("", "")),
-                    *(each.opening, site.origin + site.link("documents", each.number)),
-                ]
+        topics = [topic for topic, _ in self.selection.topics]
+        columns = [name for name in site.columns if name != AUTHORS]
+        listed, labels = site.listed, [str(topic) for topic in site.topics]
+
+        def cells(each: Document) -> list[Any]:
+            shares = site.result.doc_topic[each.number - 1]
+            first = (shares * listed).argmax()
+            return [
+                *(each.date, "; ".join(each.authors)),
+                *(each.metadata.get(name, "") for name in columns),
+                *(round(float(shares[topic.number - 1]), 6) for topic in topics),
+                *((labels[first], round(float(shares[first]), 6)) if listed[first] and shares[first] else ("", "")),
+                *(each.opening, site.origin + site.link("documents", each.number)),
+            ]
+
+        asked = [f"share of topic {topic}" for topic in topics]
+        headings = ["date", "authors", *columns, *asked, "leading topic", "its share", "excerpt", "address"]
+        return downloads.rows_of(site, rows, headings, cells)
 
 
 TABS.append(lambda site: Tab(30, f"{site.noun.title()}s", ("documents",)))

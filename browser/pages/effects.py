@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 
 from django.http import Http404
 
+from browser import panels
 from browser.addresses import Query
 from browser.charts import effects as charts
 from browser.charts.chart import Chart
-from browser.navigation import TABS, TOPIC_TABS, Tab
-from browser.pages import page
+from browser.navigation import OWN, TABS, TOPIC_TABS, Tab
+from browser.pages import page, required
 from browser.pages.parts import effects
 from browser.pages.parts.effects import Finding, Point
 from browser.pages.parts.paging import Paging
-from browser.pages.topic import FINDINGS
 from browser.site import Name, Site
 from modeling.parts.effects import Covariate
 
@@ -53,24 +53,23 @@ class TopicEffects:
     effects: list[Course]
 
 
-FINDINGS["effects"] = lambda site, topic: effects.of_topic(site, topic) or None
+panels.OF_TOPIC["effects"] = lambda site, topic: effects.of_topic(site, topic) or None
 
 
 @TABS.append
 def _tab(site: Site) -> Tab | None:
-    return next((Tab(15, "Effects", ("effects", each.name)) for each in effects.shown(site)), None)
+    return next((Tab(OWN, "Effects", ("effects", each.name)) for each in effects.shown(site)), None)
 
 
 @TOPIC_TABS.append
 def _topic_tab(site: Site, number: int) -> Tab | None:
-    return Tab(15, "Effects", ("topics", number, "effects")) if effects.shown(site) else None
+    return Tab(OWN, "Effects", ("topics", number, "effects")) if effects.shown(site) else None
 
 
 @page("effects/<name:name>/", "fit/effects.html")
 def covariate_effects(site: Site, query: Query, name: str) -> EffectsPage:
     shown = {each.name: each for each in effects.shown(site)}
-    if not (covariate := shown.get(name)):
-        raise Http404
+    covariate = required(shown.get(name))
     found = effects.findings(site, covariate, [topic for topic in site.topics if not topic.hidden])
     paging, clear = Paging.of(query, len(found), TOPICS), sum(each.verdict == effects.CLEAR for each in found)
     found = sorted(found, key=lambda each: (each.verdict != effects.CLEAR, -each.strength))[paging.start : paging.stop]

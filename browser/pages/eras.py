@@ -8,7 +8,9 @@ from django.http import Http404
 from browser.addresses import Query
 from browser.charts import documents_in_time as charts
 from browser.charts.chart import Chart
+from browser.navigation import DOCUMENT_TABS, Tab
 from browser.pages import page
+from browser.pages.document import Passage, passage_of
 from browser.pages.parts import axes
 from browser.pages.parts.entries import Entry, Neighbour, as_neighbours, entries
 from browser.pages.parts.shares import Share, leading
@@ -48,10 +50,17 @@ class Eras:
     similar: list[Neighbour]
     nearest: list[Nearest]  # In each period.
     translations: list[Translation]
+    passage: Passage | None = field(repr=False)
     axis: axes.Axis = field(repr=False)
     units: list[str] = field(repr=False)
     measures: dict[str, str] = field(repr=False)
     chart: Chart | None = field(repr=False)
+
+
+@DOCUMENT_TABS.append
+def _tab(site: Site, number: int) -> Tab | None:
+    possible = not site.offline and axes.units(site) and site.result.modelled[number - 1]
+    return Tab(20, "From other times", ("documents", number, "eras")) if possible else None
 
 
 @page("documents/<int:number>/eras/", "fit/eras.html")
@@ -83,6 +92,7 @@ def other_eras(site: Site, query: Query, number: int) -> Eras:
             Translation(topic, _words(site, row, topic), _words(site, rows[0], topic))
             for topic in (topics[:2] if result.words_over_time and len(rows) and own not in (at, -1) else [])
         ],
+        passage=passage_of(site, site.document(number)),
         axis=axis,
         units=axes.units(site),
         measures=measures,

@@ -3,15 +3,13 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from django.http import Http404
 
 from browser.addresses import Query
 from browser.navigation import TABS, Tab
-from browser.pages import page
+from browser.pages import page, required
 from browser.pages.parts import authors, groupings
 from browser.pages.parts.entries import Entry, entries
 from browser.pages.parts.paging import Paging
-from browser.pages.parts.spellings import plain
 from browser.pages.parts.trends import interval
 from browser.site import AUTHORS, Name, Site, per_fit
 from modeling import TopicFit, dates
@@ -96,9 +94,8 @@ def columns(site: Site, query: Query) -> Columns:
 @page("groups/<name:name>/", "fit/column.html")
 def column(site: Site, query: Query, name: str) -> ColumnPage:
     found = groupings.column_of(site, name)
-    sizes, codes = groupings.sizes(found), np.arange(len(found.values))
-    if wanted := plain(query.text("has")):
-        codes = np.array([code for code, value in enumerate(found.values) if wanted in plain(value)], int)
+    sizes, wanted = groupings.sizes(found), query.text("has")
+    codes = np.flatnonzero(groupings.containing(found, wanted)) if wanted else np.arange(len(sizes))
     paging = Paging.of(query, len(codes), VALUES)
     shown = codes[top((sizes if found.numbers is None else -found.numbers)[codes], paging.stop)][paging.start :]
     values = {found.values[code]: int(sizes[code]) for code in shown}
@@ -108,8 +105,7 @@ def column(site: Site, query: Query, name: str) -> ColumnPage:
 @page("groups/<name:name>/<name:value>/", "fit/value.html")
 def value(site: Site, query: Query, name: str, value: str) -> ValuePage:
     found, result = groupings.column_of(site, name), site.result
-    if (code := found.find(value)) is None:
-        raise Http404
+    code = required(found.find(value))
     value, rows = found.values[code], groupings.entry_rows(found)[found.members.indices == code]
     grouping = Grouping(result, np.zeros(len(rows), int), rows, 1)
     means = (grouping.members @ result.doc_topic)[0] * site.listed

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from django.http import Http404
 
 from browser.addresses import Query
 from browser.charts import documents_in_time as charts
 from browser.charts.chart import Chart
-from browser.pages import page
+from browser.pages import page, required
 from browser.pages.parts import axes, quoting
 from browser.pages.parts.entries import Entry, entries
 from browser.pages.parts.paging import Paging
@@ -45,8 +44,7 @@ class InfluencePage:
 @page("time/influence/", "fit/influence.html")
 def influence(site: Site, query: Query) -> InfluencePage:
     number = query.whole("with", 0, high=site.fit.topic_count)
-    if not (part := site.result.influence):
-        raise Http404
+    part = required(site.result.influence)
     axis, topic = axes.usual(site), site.topic(number) if number else None
     scores = np.ascontiguousarray(part.scores[:, number - 1]) if topic else part.overall
     at = axis.asked(query, "period", -1)

@@ -8,9 +8,11 @@ import numpy as np
 from django.http import Http404
 from scipy import sparse
 
+from browser import panels
 from browser.addresses import Query
-from browser.navigation import TABS, Tab
-from browser.pages import document, page, paste
+from browser.models import Document
+from browser.navigation import OWN, TABS, Tab
+from browser.pages import page, required
 from browser.pages.parts import downloads, quoting, telling
 from browser.pages.parts.entries import Entry, entries
 from browser.pages.parts.paging import Paging
@@ -62,11 +64,10 @@ class Suggestions:
 
     def table(self, site: Site) -> Iterator[list[Any]]:
         """The whole list in the corpus's order, for downloading. Labels are spelled as in their column."""
-        names = site.result.names
-        assert names is not None
+        part, names = required(shown(site)), required(site.result.names)
 
-        def cells(row: int) -> list[Any]:
-            found = _listed(site, _suggested(_required(site), row))
+        def cells(document: Document) -> list[Any]:
+            found = _listed(site, _suggested(part, document.number - 1))
             return ["; ".join(names[each.number - 1] for each in found), round(found[0].share, 4) if found else ""]
 
         return downloads.rows_of(site, self.rows, [f"suggested {self.column}", "share of the first"], cells)
@@ -105,14 +106,14 @@ def _of_pasted(site: Site, text: str, shares: np.ndarray) -> TextLabels | None:
     return TextLabels(True, _earned(site, counts, part.by_topics(part.suggest(counts).toarray()[0])))
 
 
-TABS.append(lambda site: Tab(15, "Labels", ("labels",)) if shown(site) else None)
-document.FINDINGS["labels"] = _of_document
-paste.FINDINGS["labels"] = _of_pasted
+TABS.append(lambda site: Tab(OWN, "Labels", ("labels",)) if shown(site) else None)
+panels.OF_DOCUMENT["labels"] = _of_document
+panels.OF_PASTED["labels"] = _of_pasted
 
 
 @page("labels/", "fit/labels.html")
 def labels(site: Site, query: Query) -> LabelsPage:
-    part = _required(site)
+    part = required(shown(site))
     figures = np.c_[tuple(map(part.by_topics, (part.sizes, part.suggestions, *part.tested.T)))].tolist()
     rows = [
         Label(site.topics[k], telling.of_topic(site, k, WORDS), *figures[k])
@@ -126,7 +127,7 @@ def labels(site: Site, query: Query) -> LabelsPage:
 
 @page("labels/suggestions/", "fit/suggested_labels.html")
 def suggestions(site: Site, query: Query) -> Suggestions:
-    part, number = _required(site), query.whole("with", 0, high=site.fit.topic_count)
+    part, number = required(shown(site)), query.whole("with", 0, high=site.fit.topic_count)
     if not number:
         scores = -(rows := np.flatnonzero(np.diff(part.suggested.indptr)))
     elif part.of_topic[number - 1] == FREE:
@@ -143,12 +144,6 @@ def suggestions(site: Site, query: Query) -> Suggestions:
     return Suggestions(part.column, site.topic(number) if number else None, len(rows), listed, paging, offered, rows)
 
 
-def _required(site: Site) -> Labels:
-    if not (part := shown(site)):
-        raise Http404
-    return part
-
-
 def _suggested(part: Labels, row: int) -> np.ndarray:
     """(topics,): the share of each label that is suggested for a document."""
     shares, cells = np.zeros(len(part.sizes)), slice(*part.suggested.indptr[row : row + 2])
@@ -157,7 +152,7 @@ def _suggested(part: Labels, row: int) -> np.ndarray:
 
 
 def _listed(site: Site, shares: np.ndarray) -> list[Share]:
-    return leading(site, shares * (_required(site).of_topic != FREE), MOST_LISTED, least=0)
+    return leading(site, shares * (required(shown(site)).of_topic != FREE), MOST_LISTED, least=0)
 
 
 def _earned(site: Site, counts: sparse.csr_array, shares: np.ndarray) -> list[Earned]:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from django.http import Http404
 
+from browser import panels
 from browser.addresses import Query
-from browser.navigation import TABS, Tab
-from browser.pages import document, page, paste
+from browser.navigation import DOCUMENT_TABS, OWN, TABS, Tab
+from browser.pages import page, required
+from browser.pages.document import Described, Passage, described, passage_of
 from browser.pages.parts.entries import Entry, entries
 from browser.pages.parts.paging import Paging
 from browser.pages.parts.shares import Share, leading
@@ -58,17 +59,22 @@ class DocumentLinks:
 
 
 @dataclass(frozen=True)
-class DocumentLinksPage(DocumentLinks):
-    number: int
-    title: str
+class DocumentLinksPage(DocumentLinks, Described):
+    passage: Passage | None
 
 
-TABS.append(lambda site: Tab(15, "Links", ("links",)) if site.result.network else None)
+TABS.append(lambda site: Tab(OWN, "Links", ("links",)) if site.result.network else None)
+
+
+@DOCUMENT_TABS.append
+def _document_tab(site: Site, number: int) -> Tab | None:
+    """A static site has this page only where the panel beneath the text cannot list them all."""
+    return Tab(OWN, "Links", ("documents", number, "links")) if site.result.network and not site.offline else None
 
 
 @page("links/", "fit/links.html")
 def links(site: Site, query: Query) -> LinksPage:
-    part = _network(site)
+    part = required(site.result.network)
     best = top(part.degrees, MOST_LINKED)
     best = best[part.degrees[best] > 0]
     most_linked = entries(site, part.rows[best], Linked, links=part.degrees[best].tolist())
@@ -79,15 +85,9 @@ def links(site: Site, query: Query) -> LinksPage:
 
 @page("documents/<int:number>/links/", "fit/document_links.html")
 def document_links(site: Site, query: Query, number: int) -> DocumentLinksPage:
-    title = str(site.document(number))
-    found = _links_of(site, _network(site), number - 1, query, SUGGESTED)
-    return DocumentLinksPage(**vars(found), number=number, title=title)
-
-
-def _network(site: Site) -> Network:
-    if not site.result.network:
-        raise Http404
-    return site.result.network
+    stored = site.document(number)
+    found = _links_of(site, required(site.result.network), number - 1, query, SUGGESTED)
+    return DocumentLinksPage(**vars(found), **vars(described(site, stored)), passage=passage_of(site, stored))
 
 
 def _topic_links(site: Site, part: Network, topic: Name) -> TopicLinks:
@@ -126,4 +126,4 @@ def _of_text(site: Site, text: str, shares: np.ndarray) -> list[Suggested] | Non
     return _suggested(site, part, shares, SUGGESTED // 2) if (part := site.result.network) else None
 
 
-document.FINDINGS["links"], paste.FINDINGS["links"] = _of_document, _of_text
+panels.OF_DOCUMENT["links"], panels.OF_PASTED["links"] = _of_document, _of_text

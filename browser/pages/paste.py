@@ -1,13 +1,12 @@
 """The topics and nearest documents of any text. Nothing is stored."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 from django.conf import settings
 from markupsafe import Markup
 
+from browser import panels
 from browser.addresses import BadAddressError, Query
 from browser.navigation import TABS, Tab
 from browser.pages import page
@@ -29,10 +28,6 @@ class Pasted:
     body: Markup = field(default_factory=Markup, repr=False)
 
 
-# What else a fit can say of a new text, given the text and its shares; None if this fit cannot. Each is shown by a
-# panel: those in `panels/paste/` stand beside the text, and those in `panels/paste-after/` below it.
-FINDINGS: dict[str, Callable[[Site, str, np.ndarray], Any]] = {}
-
 TABS.append(lambda site: None if site.offline else Tab(60, "Try a text", ("paste",)))
 
 
@@ -50,5 +45,5 @@ def paste(site: Site, query: Query) -> Pasted:
     palette = texts.palette(site, query, shares, along)
     similar = neighbours(site, shares, site.result.modelled)
     body = texts.coloured(site, query, text, shares, palette.topics)
-    findings = {name: found for name, find in FINDINGS.items() if (found := find(site, text, shares)) is not None}
+    findings = panels.OF_PASTED(site, text, shares)
     return Pasted(len(along), leading(site, shares, len(shares), least=0), similar, findings, text, palette, body)

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from browser import panels
 from browser.addresses import Query
 from browser.charts import predictions as charts
 from browser.charts.chart import Chart
-from browser.navigation import TABS, Tab
-from browser.pages import document, page, paste
+from browser.models import Document
+from browser.navigation import OWN, TABS, Tab
+from browser.pages import page, required
 from browser.pages.parts import downloads, predicting, telling
 from browser.pages.parts.entries import Entry, entries
 from browser.pages.parts.paging import Paging
@@ -66,10 +68,10 @@ class PredictedDocuments:
 
     def table(self, site: Site) -> Iterator[list[Any]]:
         """The whole list in the corpus's order, for downloading."""
-        response = predicting.required(site)
+        response = required(predicting.shown(site))
 
-        def cells(row: int) -> list[Any]:
-            values = [*_values(response, row).values()][: len(headings)]
+        def cells(document: Document) -> list[Any]:
+            values = [*_values(response, document.number - 1).values()][: len(headings)]
             return [float(f"{each:.6g}") if at and isinstance(each, float) else each for at, each in enumerate(values)]
 
         headings = [self.column, f"predicted {self.column}", *["chance"] * bool(response.classes)]
@@ -86,14 +88,14 @@ def _of_pasted(site: Site, text: str, shares: np.ndarray) -> predicting.Predicti
     return predicting.prediction(site, shares, len(site.result.corpus.locate(text))) if site.result.response else None
 
 
-TABS.append(lambda site: Tab(15, "Predictions", ("predictions",)) if predicting.shown(site) else None)
-paste.FINDINGS["prediction"] = _of_pasted
-document.FINDINGS["prediction"] = _of_document
+TABS.append(lambda site: Tab(OWN, "Predictions", ("predictions",)) if predicting.shown(site) else None)
+panels.OF_PASTED["prediction"] = _of_pasted
+panels.OF_DOCUMENT["prediction"] = _of_document
 
 
 @page("predictions/", "fit/predictions.html")
 def predictions(site: Site, query: Query) -> Predictions:
-    response = predicting.required(site)
+    response = required(predicting.shown(site))
     output, classes = query.whole("with", 1, high=response.coefficients.shape[1]) - 1, len(response.classes)
     effects, (known, missing) = response.effects[:, output], _rows(response)
     topics = [
@@ -123,7 +125,7 @@ def predictions(site: Site, query: Query) -> Predictions:
 
 @page("predictions/documents/", "fit/predicted_documents.html")
 def predicted_documents(site: Site, query: Query) -> PredictedDocuments:
-    response = predicting.required(site)
+    response = required(predicting.shown(site))
     known, missing = _rows(response)
     view = query.choice("view", ["missing", "surprises"] if len(missing) else ["surprises", "missing"])
     sort, chosen = query.choice("sort", ["highest", "lowest"]), query.whole("with", 0, high=len(response.classes))

@@ -11,6 +11,7 @@ from browser.pages.parts.entries import Entry, entries
 from browser.pages.parts.paging import Paging
 from browser.pages.parts.shares import Share, leading
 from browser.site import Site
+from modeling.analysis.ranking import top
 from modeling.parts.readership import Readership
 
 READERS, DOCUMENTS, RECOMMENDED, UNREAD = 50, 20, 10, 5
@@ -42,12 +43,12 @@ class ReaderPage(Reader):
 @page("recommendations/readers/", "fit/readers.html")
 def readers(site: Site, query: Query) -> ReadersPage:
     part, ids = _private(site)
-    among, wanted = np.argsort(-np.diff(part.libraries.indptr), kind="stable"), query.text("q").casefold()
-    if wanted:
-        matching = [each for each in among.tolist() if wanted in ids[each].casefold()]
-        among = np.array(sorted(matching, key=lambda each: ids[each].casefold() != wanted), int)
+    sizes, among = np.diff(part.libraries.indptr), np.arange(len(ids))
+    if wanted := query.text("q").casefold():
+        among = np.flatnonzero([wanted in each.casefold() for each in ids])
+        sizes = np.where([ids[each].casefold() == wanted for each in among.tolist()], np.inf, sizes[among])
     paging = Paging.of(query, len(among), READERS)
-    listed = [_reader(site, each, 2) for each in among[paging.start : paging.stop].tolist()]
+    listed = [_reader(site, each, 2) for each in among[top(sizes, paging.stop)[paging.start :]].tolist()]
     return ReadersPage(len(among), listed, paging)
 
 

@@ -6,12 +6,11 @@ Outside that, a document is listed for its readers' sake only where at least `LE
 from dataclasses import dataclass, field
 
 import numpy as np
-from django.http import Http404
 
-from browser import search
+from browser import panels, search
 from browser.addresses import BadAddressError, Query, whole
-from browser.navigation import TABS, TOPIC_TABS, Tab
-from browser.pages import document, page
+from browser.navigation import OWN, TABS, TOPIC_TABS, Tab
+from browser.pages import page, required
 from browser.pages.parts.entries import Entry, Neighbour, entries, neighbours
 from browser.site import Name, Site
 from modeling.parts.readership import Readership
@@ -51,13 +50,13 @@ class TopicReadersPage(Audience):
     least: int = field(default=LEAST_READERS, repr=False)
 
 
-TABS.append(lambda site: Tab(15, "Recommendations", ("recommendations",)) if site.result.readership else None)
-TOPIC_TABS.append(lambda site, n: Tab(15, "Readers", ("topics", n, "readers")) if site.result.readership else None)
+TABS.append(lambda site: Tab(OWN, "Recommendations", ("recommendations",)) if site.result.readership else None)
+TOPIC_TABS.append(lambda site, n: Tab(OWN, "Readers", ("topics", n, "readers")) if site.result.readership else None)
 
 
 @page("recommendations/", "fit/recommendations.html")
 def recommendations(site: Site, query: Query) -> RecommendationsPage:
-    part = _readership(site)
+    part = required(site.result.readership)
     if len(asked := list(filter(None, query.given.get("from", [])))) > MOST_CHOSEN:
         raise BadAddressError(f"Choose at most {MOST_CHOSEN} documents.")
     rows = np.array([*dict.fromkeys(whole(each, "from", 1, site.fit.document_count) - 1 for each in asked)], int)
@@ -75,7 +74,7 @@ def recommendations(site: Site, query: Query) -> RecommendationsPage:
 
 @page("topics/<int:number>/readers/", "fit/topic_readers.html")
 def topic_readers(site: Site, query: Query, number: int) -> TopicReadersPage:
-    topic, favourites = site.topic(number), _readership(site).favourites
+    topic, favourites = site.topic(number), required(site.result.readership).favourites
 
     def listed(side: int) -> list[Favourite]:
         counts = np.array([_told(site, count) for count in favourites.counts[number - 1, side]])
@@ -84,12 +83,6 @@ def topic_readers(site: Site, query: Query, number: int) -> TopicReadersPage:
         return entries(site, rows[order], Favourite, readers=counts[order].tolist())
 
     return TopicReadersPage(topic, _told(site, favourites.readers[number - 1]), listed(0), listed(1))
-
-
-def _readership(site: Site) -> Readership:
-    if not site.result.readership:
-        raise Http404
-    return site.result.readership
 
 
 def _told(site: Site, readers: int) -> int:
@@ -130,4 +123,4 @@ def _of_document(site: Site, row: int) -> list[Entry] | None:
     return entries(site, _recommended(site, part, np.array([row]), IN_A_PANEL), Entry) if part else None
 
 
-document.FINDINGS["recommended"] = _of_document
+panels.OF_DOCUMENT["recommended"] = _of_document

@@ -52,6 +52,7 @@ class Time:
     falling: list[Mover]
     bursts: list[Burst]
     left_out: int  # Modelled documents in no period.
+    shaped: bool  # The dates shaped the topics, so the trends are partly built in.
     axis: axes.Axis = field(repr=False)
     spans: list[list[int]] = field(repr=False)
     units: list[str] = field(repr=False)
@@ -91,6 +92,7 @@ def time(site: Site, query: Query) -> Time:
         falling,
         bursts,
         left_out=axes.left_out(site, axis),
+        shaped=axes.shaped(site),
         axis=axis,
         spans=spans,
         units=axes.units(site),

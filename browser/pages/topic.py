@@ -1,10 +1,9 @@
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from browser import addresses
+from browser import addresses, panels
 from browser.addresses import Query
 from browser.charts import time
 from browser.charts.chart import Chart
@@ -25,8 +24,6 @@ WORDS = 20
 DOCUMENTS = 10
 RELATED = 5
 STEPS = 10  # Of the relevance slider.
-# What else a fit can say of a topic; None if this fit cannot. Each is shown by a panel in `panels/topic/`.
-FINDINGS: dict[str, Callable[[Site, Name], Any]] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +108,7 @@ def topic(site: Site, query: Query, number: int) -> TopicPage:
         sentences=_sentences(site, brief.row) if site.shows_text else [],
         related=related(site, topic),
         axis=axis(site, topic),
-        findings={name: found for name, find in FINDINGS.items() if (found := find(site, brief.name)) is not None},
+        findings=panels.OF_TOPIC(site, brief.name),
         documents=entries(
             site, rows, Ranked, quoting.of_topic(site, topic), share=result.doc_topic[rows, topic].tolist()
         ),

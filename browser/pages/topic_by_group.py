@@ -10,7 +10,7 @@ from browser.charts.chart import Chart
 from browser.formats import percent
 from browser.navigation import TOPIC_TABS, Tab
 from browser.pages import page
-from browser.pages.parts import groupings
+from browser.pages.parts import effects, groupings
 from browser.pages.parts.trends import interval
 from browser.site import AUTHORS, LEAST_SOURCES, Name, Site
 from modeling.analysis import words
@@ -96,14 +96,11 @@ def _finding(site: Site, column: str, groups: list[GroupShare]) -> str:
         return finding
     pair, topics = (np.array([most.margin, least.margin]), np.array([most.sources, least.sources])), len(site.topics)
     gap, margin = most.share - least.share, margin_of_difference(*pair)
-    if gap > margin_of_difference(*pair, comparisons=topics):
-        verdict = f"is more than chance would usually give, even to one of {topics} topics"
-    elif gap > margin:
-        verdict = f"is suggestive, but among {topics} topics one may well differ this much by chance"
-    else:
-        verdict = "is no more than chance could give"
-    interval = f"{100 * (gap - margin):.1f} to {100 * (gap + margin):.1f}".replace("-", "−")
-    return f"{finding} The difference, {100 * gap:.1f} points (95% interval {interval}), {verdict}."
+    strict = margin_of_difference(*pair, comparisons=topics)
+    verdict = effects.CLEAR if gap > strict else effects.SUGGESTIVE if gap > margin else effects.CHANCE
+    size, low, high = map(effects.in_points, (gap, gap - margin, gap + margin))
+    weight = effects.WEIGHTS[verdict].format(topics)
+    return f"{finding} The difference, {size} points (95% interval {low} to {high}), {weight}"
 
 
 def _words(site: Site, topic: int, shares: np.ndarray, groups: groupings.Groups) -> list[list[list[str]]]:

@@ -176,7 +176,6 @@ def _wording(result: TopicFit, index: Index, axis: axes.Axis, topic: int) -> wor
 @per_fit
 def _moved(result: TopicFit, index: Index, axis: axes.Axis, topic: int) -> tuple[list[Moved], list[Moved]]:
     found = _wording(result, index, axis, topic)
-    rose, fell = wording.moved(result, index, axis.timeline, topic, found, MOVED)
-    return [Moved(result.vocabulary[w], a, b) for w, a, b in rose], [
-        Moved(result.vocabulary[w], a, b) for w, a, b in fell
-    ]
+    moves = wording.moved(result, index, axis.timeline, topic, found, MOVED)
+    rose, fell = ([Moved(result.vocabulary[word], early, late) for word, early, late in each] for each in moves)
+    return rose, fell

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from django.http import Http404
 
+from browser import panels
 from browser.addresses import Query
-from browser.navigation import TABS, Tab
-from browser.pages import page
+from browser.navigation import OWN, TABS, Tab
+from browser.pages import page, required
 from browser.pages.parts.entries import Ranked, entries
 from browser.pages.parts.paging import Paging
-from browser.pages.paste import FINDINGS
 from browser.site import Name, Site
 from modeling.analysis.ranking import top
 from modeling.parts.tree import ROOT
@@ -38,15 +37,14 @@ class TreePage:
     paging: Paging
 
 
-TABS.append(lambda site: Tab(15, "Tree", ("tree",)) if site.result.tree else None)
-FINDINGS["leaf"] = lambda site, text, shares: site.result.tree.path_of(shares)[-1] + 1 if site.result.tree else None
+TABS.append(lambda site: Tab(OWN, "Tree", ("tree",)) if site.result.tree else None)
+panels.OF_PASTED["leaf"] = lambda site, _, shares: part.path_of(shares)[-1] + 1 if (part := site.result.tree) else None
 
 
 @page("tree/", "fit/tree.html")
 @page("tree/<int:number>/", "fit/tree.html")
 def tree(site: Site, query: Query, number: int | None = None) -> TreePage:
-    if not (part := site.result.tree):
-        raise Http404
+    part = required(site.result.tree)
     topic = part.children[ROOT][0] if number is None else site.topic(number).number - 1
     words = list(site.fit.topics.values_list("words", flat=True))
 

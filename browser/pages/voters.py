@@ -8,7 +8,7 @@ from django.http import Http404
 from browser.addresses import Query
 from browser.charts.chart import Chart
 from browser.charts.spectrum import spectrum
-from browser.navigation import TABS, TOPIC_TABS, Tab
+from browser.navigation import OWN, TABS, TOPIC_TABS, Tab
 from browser.pages import page
 from browser.pages.parts import voters
 from browser.pages.parts.entries import Entry, entries
@@ -79,8 +79,8 @@ class TopicVotersPage:
     line: Line = field(repr=False)
 
 
-TABS.append(lambda site: Tab(15, "Voters", ("voters",)) if site.result.spectrum else None)
-TOPIC_TABS.append(lambda site, n: Tab(15, "Voters", ("topics", n, "voters")) if site.result.spectrum else None)
+TABS.append(lambda site: Tab(OWN, "Voters", ("voters",)) if site.result.spectrum else None)
+TOPIC_TABS.append(lambda site, n: Tab(OWN, "Voters", ("topics", n, "voters")) if site.result.spectrum else None)
 
 
 @page("voters/", "fit/voters.html")

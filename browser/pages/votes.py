@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from browser.pages import document, paste
+from browser import panels
 from browser.pages.parts import voters
 from browser.pages.parts.voters import Voter
 from browser.site import Site
@@ -79,4 +79,4 @@ def _ballots(site: Site, among: np.ndarray, chances: np.ndarray, yes: np.ndarray
     return [Ballot(**vars(voters.voter(site, own)), chance=chance, yes=aye) for own, chance, aye in rows]
 
 
-document.FINDINGS["vote"], paste.FINDINGS["vote"] = of_document, of_text
+panels.OF_DOCUMENT["vote"], panels.OF_PASTED["vote"] = of_document, of_text

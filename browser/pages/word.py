@@ -1,12 +1,12 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from django.http import Http404
 
 from browser.addresses import Query
 from browser.charts import time
 from browser.charts.chart import Chart
-from browser.pages import page
+from browser.navigation import WORD_TABS, Tab
+from browser.pages import page, required
 from browser.pages.parts import axes, quoting
 from browser.pages.parts.entries import Entry, entries
 from browser.pages.parts.paging import Paging
@@ -51,11 +51,13 @@ class WordPage:
     chart: Chart | None = field(repr=False)
 
 
+WORD_TABS.append(lambda site, word: Tab(10, "Summary", ("words", word)))
+
+
 @page("words/<name:word>/", "fit/word.html")
 def word(site: Site, query: Query, word: str) -> WordPage:
     result, index = site.result, site.index
-    if (found := find(site, word)) is None:
-        raise Http404
+    found = required(find(site, word))
     word, (rows, counts) = result.vocabulary[found], index.uses(found)
     # Which documents use a word is part of their text.
     paging = Paging.of(query, len(rows) if site.shows_text else 0, DOCUMENTS)

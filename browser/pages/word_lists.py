@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from django.http import Http404
 
 from browser.addresses import Query
-from browser.navigation import TABS, Tab
-from browser.pages import page
+from browser.navigation import OWN, TABS, Tab
+from browser.pages import page, required
 from browser.pages.parts import telling
 from browser.site import Name, Site
 from modeling.parts.seeds import UNSEEDED, Seeds, Unknown
@@ -38,13 +37,12 @@ class WordLists:
     free_topics: list[Name]
 
 
-TABS.append(lambda site: Tab(15, "Word lists", ("word-lists",)) if site.result.seeds else None)
+TABS.append(lambda site: Tab(OWN, "Word lists", ("word-lists",)) if site.result.seeds else None)
 
 
 @page("word-lists/", "fit/word_lists.html")
 def word_lists(site: Site, query: Query) -> WordLists:
-    if not (seeds := site.result.seeds):
-        raise Http404
+    seeds = required(site.result.seeds)
     topics = [k for k in np.argsort(seeds.of_topic, kind="stable").tolist() if site.listed[k]]
     return WordLists(
         [_grown(site, seeds, k) for k in topics if seeds.of_topic[k] != UNSEEDED],

@@ -5,15 +5,15 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-from django.http import Http404
 
 from browser.addresses import Query
 from browser.charts import wording as charts
 from browser.charts.chart import Chart
-from browser.pages import page
+from browser.navigation import WORD_TABS, Tab
+from browser.pages import page, required
 from browser.pages.parts import axes, quoting
 from browser.pages.parts.entries import Entry, entries
-from browser.pages.topic_over_time import axis_of_words
+from browser.pages.topic_over_time import axis_of_words, has_words
 from browser.pages.word import PER, find
 from browser.site import Name, Site
 from modeling.analysis import wording
@@ -58,11 +58,15 @@ class WordOverTime:
     chart: Chart = field(repr=False)
 
 
+@WORD_TABS.append
+def _tab(site: Site, word: str) -> Tab | None:
+    return Tab(20, "Over time", ("words", word, "time")) if has_words(site) and not site.offline else None
+
+
 @page("words/<name:word>/time/", "fit/word_over_time.html")
 def word_over_time(site: Site, query: Query, word: str) -> WordOverTime:
     (axis, units), result = axis_of_words(site, query), site.result
-    if (found := find(site, word)) is None:
-        raise Http404
+    found = required(find(site, word))
     word, private = result.vocabulary[found], axes.private(site, axis) & result.counted
     if result.counted:
         parts = (

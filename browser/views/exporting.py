@@ -11,6 +11,7 @@ from browser.exports.catalogue import FORMATS, Format
 from browser.jobs import queue
 from browser.jobs.tasks import export
 from browser.models import Fit, Job
+from browser.views.pages import visit
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def exports(request: HttpRequest, corpus: str, fit: str) -> HttpResponse:
     row = access.editable_fit(request, corpus, fit)
     offers = {key: _offer(row, key) for key in FORMATS}
     if request.method != "POST":
-        return render(request, "manage/export.html", {"corpus": row.corpus, "fit": row, "offers": offers.values()})
+        return render(request, "manage/export.html", {"site": visit(request, corpus, fit), "offers": offers.values()})
     if not (offer := offers.get(request.POST.get("key", ""))):
         raise Http404
     if not offer.obstacle and not (offer.job and offer.job.active):

@@ -1,6 +1,7 @@
 // Draws each chart in the page's colours, opens what a mark stands for, and offers downloads.
 (() => {
   const PRINT = { ink: "#201e1b", muted: "#625e56", rule: "#dfdbd1", paper: "#ffffff", raised: "#ffffff" };
+  const NARROW = 500; // Pixels. Below it, lines' labels would cover each other, so their short names stand in.
   const CONFIG = { displayModeBar: false, responsive: true, showSendToCloud: false };
 
   function pageColours() {
@@ -46,7 +47,11 @@
   for (const figure of document.querySelectorAll(".chart")) {
     const plot = figure.querySelector(".plot");
     const chart = JSON.parse(figure.querySelector("script").textContent);
-    const draw = () => Plotly.react(plot, chart.traces, themed(chart.layout, pageColours()), CONFIG);
+    const draw = () => {
+      const layout = themed(chart.layout, pageColours());
+      if (plot.clientWidth < NARROW) layout.annotations?.forEach((label) => (label.text = label.name || label.text));
+      return Plotly.react(plot, chart.traces, layout, CONFIG);
+    };
     draw().then(() => {
       plot.on("plotly_hover", ({ points }) => plot.classList.toggle("linked", points.some((point) => point.customdata)));
       plot.on("plotly_unhover", () => plot.classList.remove("linked"));

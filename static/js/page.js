@@ -64,8 +64,6 @@ for (const form of all("form[data-tidy]")) {
   });
 }
 
-if (matchMedia("(max-width: 56rem)").matches) all("[data-closed-on-phones]").forEach((each) => (each.open = false));
-
 for (const place of all(".topic-map li")) {
   const light = (on) => () => {
     for (const topic of [place.dataset.topic, ...place.dataset.nearest.split(" ")]) {

@@ -4,8 +4,8 @@ const [drop, idle, sending, problem] = [".drop", ".idle", ".sending", "[role=ale
 const [meter, activity, cancel] = sending.children;
 
 form.querySelectorAll("[data-scripted], [data-unscripted]").forEach((part) => (part.hidden = !part.hidden));
-form.querySelectorAll(".picker").forEach((picker) => picker.classList.add("button"));
-form.querySelector(".picker").classList.add("primary");
+form.querySelectorAll(".choosing").forEach((picker) => picker.classList.add("button"));
+form.querySelector(".choosing").classList.add("primary");
 
 function rest(message = "") {
   [idle.hidden, sending.hidden, problem.hidden, problem.textContent] = [false, true, !message, message];

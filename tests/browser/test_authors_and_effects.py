@@ -103,6 +103,15 @@ def test_readers_get_only_the_effects_of_published_columns(regressed, stranger):
     assert "withheld: region, authors" in refusal(regressed)
 
 
+def test_trends_say_when_the_model_was_given_the_dates(regressed, editor):
+    shelves.add_fit(regressed.corpus, "undated", "dmr", topics=4, covariates=["region"])
+    for address in ("time/", "topics/1/", "topics/1/versus/", "?view=timeline"):
+        assert "was given the dates while it found the topics" in editor.get(BASE + address).text
+        assert "was given" not in editor.get(f"/c/letters/undated/{address}").text
+    assert data(editor, "time/")["shaped"]
+    assert "was given “region” while" in editor.get("/c/letters/undated/time/?split=region").text
+
+
 def test_covariates_that_fix_each_other_get_no_effect(db, editor):
     texts = (replace(each, metadata=each.metadata | {"twin": each.metadata["region"]}) for each in shelves.documents())
     shelves.add_fit(shelves.add_corpus("letters", texts), "four", "dmr", topics=4, covariates=["region", "twin"])

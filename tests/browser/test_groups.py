@@ -36,6 +36,12 @@ def test_letter_case_makes_no_second_group_and_serial_numbers_make_none(db, edit
     assert editor.get(f"{BASE}groups/field/law/?format=json").json()["document_count"] == 90
 
 
+def test_a_value_is_found_without_its_accents_among_the_groups_and_in_the_filters(db, editor):
+    add(lambda row: {"city": ["Zürich", "Genève", "Bern"][row % 3]})
+    assert editor.get(f"{BASE}groups/city/?has=zur&format=json").json()["values"] == {"Zürich": 40}
+    assert editor.get(f"{BASE}documents/?has.city=zur&format=json").json()["total"] == 40
+
+
 def test_each_period_s_count_is_the_length_of_its_list(fit, editor):
     for period, count in editor.get(f"{BASE}documents/?format=json").json()["periods"].items():
         assert editor.get(f"{BASE}documents/?period={period}&format=json").json()["total"] == count

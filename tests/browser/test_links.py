@@ -45,6 +45,14 @@ def test_links_and_suggestions_for_documents_and_a_pasted_text(linked, stranger)
     assert "LDA followed by regression" in stranger.get(f"{BASE}links/").text
 
 
+def test_links_are_said_to_shape_the_topics_only_if_they_had_weight(linked, editor):
+    shelves.add_fit(linked.corpus, "weightless", "relational", topics=4, link_weight=0)
+    for claim in ("helped to shape these topics", "draws linked documents together", "was given a weight"):
+        assert claim in editor.get(f"{BASE}links/").text
+        assert claim not in editor.get("/c/letters/weightless/links/").text
+    assert "come from the words alone" in editor.get("/c/letters/weightless/links/").text
+
+
 def test_other_fits_have_none_of_these_pages(published, editor):
     for address in ("links/", "documents/1/links/", "recommendations/", "recommendations/readers/1/", "voters/1/"):
         assert editor.get(BASE + address).status_code == 404

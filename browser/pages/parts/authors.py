@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from django.http import Http404
 
+from browser.pages import required
 from browser.pages.parts import groupings
 from browser.pages.parts.shares import Share, leading
 from browser.site import AUTHORS, Site
@@ -52,14 +52,8 @@ def shown(site: Site) -> Authorship | None:
     return site.result.authorship if site.shows_authors else None
 
 
-def required(site: Site) -> Authorship:
-    if not (part := shown(site)):
-        raise Http404
-    return part
-
-
 def topic_words(site: Site, topic: int) -> np.ndarray:
-    part, prior = required(site), site.result.prior
+    part, prior = required(shown(site)), site.result.prior
     assert prior is not None
     return part.topic_words(topic, prior)
 
@@ -107,7 +101,7 @@ def credits_of(site: Site, row: int) -> list[Credit]:
 def _peers(site: Site, shares: np.ndarray, scores: np.ndarray, together: np.ndarray) -> list[Peer]:
     column, codes = site.columns[AUTHORS], top(scores, SIMILAR)
     codes, sizes = codes[scores[codes] > 0], groupings.sizes(column)
-    interests = np.square(required(site).roots[:, codes].T)
+    interests = np.square(required(shown(site)).roots[:, codes].T)
     return [
         Peer(column.values[code], gap, int(sizes[code]), int(together[code]), leading(site, np.minimum(shares, own), 2))
         for code, own, gap in zip(codes.tolist(), interests, hellinger(shares, interests).tolist(), strict=True)

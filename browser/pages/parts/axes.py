@@ -95,6 +95,11 @@ def left_out(site: Site, axis: Axis) -> int:
     return site.modelled_count - int(axis.timeline.sizes.sum())
 
 
+def shaped(site: Site) -> bool:
+    """Whether the dates were a covariate of the fit. Its topics then rise and fall partly because they were made to."""
+    return bool(site.result.effects and any(each.source == "dates" for each in site.result.effects.covariates))
+
+
 def private(site: Site, axis: Axis) -> np.ndarray:
     """The periods whose words this visitor may not see counted."""
     return np.zeros(len(axis.keys), bool) if site.shows_text else _too_small(site.result, axis.timeline)

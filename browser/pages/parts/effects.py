@@ -12,9 +12,9 @@ from modeling.parts.effects import Covariate, Effects, Kind
 
 CLEAR, SUGGESTIVE, CHANCE, UNKNOWN = "clear", "suggestive", "chance", "unknown"
 WEIGHTS = {
-    CLEAR: "That is more than chance would usually give, even to one of {} topics.",
-    SUGGESTIVE: "That is suggestive, but among {} topics one may well differ this much by chance.",
-    CHANCE: "That is no more than chance could give.",
+    CLEAR: "is more than chance would usually give, even to one of {} topics.",
+    SUGGESTIVE: "is suggestive, but among {} topics one may well differ this much by chance.",
+    CHANCE: "is no more than chance could give.",
 }
 
 
@@ -83,7 +83,7 @@ def findings(site: Site, covariate: Covariate, topics: list[Name]) -> list[Findi
         at, gap, margin = looks[best], float(gaps[looks[best], column]), float(margins[best, column])
         verdict = CLEAR if clear[column] else SUGGESTIVE if abs(gap) > margin else CHANCE
         difference = _difference(covariate, names, shares[:, column], at, gap, margin)
-        sentence, ends = f"{difference} {WEIGHTS[verdict].format(len(site.topics))}", (gap - margin, gap + margin)
+        sentence, ends = f"{difference} That {WEIGHTS[verdict].format(len(site.topics))}", (gap - margin, gap + margin)
         made.append(
             Finding(name, topic, verdict, sentence, names[at], gap, *ends, float(np.nanmax(strengths[:, column])))
         )
@@ -112,7 +112,7 @@ def points(site: Site, covariate: Covariate, topic: Name) -> list[Point]:
 
 def in_points(share: float) -> str:
     """A difference between shares, in percentage points."""
-    return f"{100 * share:.{2 if abs(share) < 0.00995 else 1}f}".replace("-", "−")
+    return formats.decimal(100 * share, 2 if abs(share) < 0.00995 else 1)
 
 
 def _effects(site: Site) -> Effects:

@@ -54,6 +54,12 @@ def entries(
     return made
 
 
+def titles(site: Site, rows: np.ndarray) -> list[str]:
+    """Of rows in rising order. From bare values: thousands of model instances would take most of a page's time."""
+    found = site.fit.corpus.documents.filter(number__in=(rows + 1).tolist()).order_by("number")
+    return [Document.heading(*each) for each in found.values_list("title", "number", "passage")]
+
+
 def neighbours(site: Site, shares: np.ndarray, allowed: np.ndarray, count: int = 10) -> list[Neighbour]:
     rows, distances = similarity.nearest(shares, site.result.doc_topic, site.index.roots, allowed, count)
     return as_neighbours(site, shares, rows, distances)

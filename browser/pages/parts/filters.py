@@ -14,7 +14,7 @@ import numpy as np
 
 from browser import addresses, search
 from browser.addresses import BadAddressError, Query
-from browser.pages.parts.groupings import entry_rows
+from browser.pages.parts.groupings import containing, entry_rows
 from browser.site import Name, Site
 from modeling.column import Column
 from modeling.periods import Period
@@ -129,8 +129,7 @@ def _values(column: Column, test: str, name: str, given: list[str]) -> np.ndarra
     if test == "is":
         return np.isin(np.arange(len(column.values)), [code for code in map(column.find, given) if code is not None])
     if test == "has":
-        wanted = given[-1].strip().casefold()
-        return np.array([wanted in value.casefold() for value in column.values], bool)
+        return containing(column, given[-1])
     if column.numbers is None:
         raise BadAddressError(f"The column “{name}” does not hold numbers.")
     bound = addresses.number(given[-1], f"{test}.{name}")

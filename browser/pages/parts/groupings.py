@@ -7,6 +7,7 @@ import numpy as np
 from django.http import Http404
 
 from browser import formats
+from browser.pages.parts.spellings import plain
 from browser.site import AUTHORS, Site, per_fit
 from modeling import TopicFit
 from modeling.analysis.groups import Grouping, bands
@@ -59,6 +60,12 @@ def shaped(site: Site, name: str) -> bool:
     return site.columns[name] in columns
 
 
+def containing(column: Column, typed: str) -> np.ndarray:
+    """Which of a column's values contain some text, whatever their case and accents."""
+    wanted = plain(typed.strip())
+    return np.array([wanted in value for value in _plain_values(column)], bool)
+
+
 @per_fit
 def sizes(column: Column) -> np.ndarray:
     return np.bincount(column.members.indices, minlength=len(column.values))
@@ -86,6 +93,11 @@ def groups(result: TopicFit, column: Column, name: str) -> Groups:
     grouping = Grouping(result, group_of[codes][kept], rows[kept], len(each))
     missing = int((np.diff(column.members.indptr) == 0).sum())
     return Groups(each, grouping, numbers is not None, int((present > 0).sum()) - len(chosen), missing)
+
+
+@per_fit
+def _plain_values(column: Column) -> list[str]:
+    return list(map(plain, column.values))
 
 
 def _single(name: str, value: str, position: float | None) -> Group:

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from django.http import Http404
 
 from browser.site import Name, Site
 from modeling.analysis.ranking import top
@@ -36,12 +35,6 @@ def shown(site: Site) -> Response | None:
     """Predictions tell of their column, so they are withheld with it."""
     response = site.result.response
     return response if response and site.shows(response.column) else None
-
-
-def required(site: Site) -> Response:
-    if not (response := shown(site)):
-        raise Http404
-    return response
 
 
 def value(response: Response, code: float) -> float | str | None:
