@@ -6,7 +6,8 @@ import os
 import signal
 import sys
 
-LEAVE_THE_DATABASE_ALONE = {"--help", "--version", "-h", "check", "help", "makemigrations", "migrate", "showmigrations"}
+ASKS_FOR_HELP = {"--help", "-h", "help"}
+LEAVE_THE_DATABASE_ALONE = {*ASKS_FOR_HELP, "check", "makemigrations", "migrate", "showmigrations"}
 
 
 def main() -> None:
@@ -22,8 +23,17 @@ def main() -> None:
     from django.db import DatabaseError
 
     from browser.installation import set_up
+    from browser.management.overview import overview
 
     program, command, *arguments = sys.argv if sys.argv[1:] else [*sys.argv, "help"]
+    if command in ASKS_FOR_HELP and not arguments:
+        print(overview())
+        return
+    if command == "--version":
+        from modeling.version import VERSION
+
+        print(f"Topicarium {VERSION}")
+        return
     if command not in LEAVE_THE_DATABASE_ALONE:
         try:
             django.setup()
