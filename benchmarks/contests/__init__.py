@@ -11,6 +11,7 @@ import modeling
 from benchmarks.measure import NPMI_SLACK, PREDICTIVE_SLACK, Meter
 from modeling.analysis.coherence import npmi
 from modeling.analysis.predictive import predictive
+from modeling.column import Column, ColumnBuilder
 from modeling.subsets import without_documents
 
 WARMING_DOCUMENTS = 200
@@ -50,6 +51,14 @@ class Contest:
 
 def plain_corpus(counts: sparse.csr_array) -> modeling.Corpus:
     return modeling.Corpus.from_counts(counts, map(str, range(counts.shape[1])))
+
+
+def column_of(rows: list[list[str]]) -> Column:
+    """From each document's values."""
+    builder = ColumnBuilder()
+    for row, values in enumerate(rows):
+        builder.add(row, values)
+    return builder.build(len(rows))
 
 
 def timed_fit(corpus: modeling.Corpus, key: str, task: Task, **settings: Any) -> tuple[modeling.TopicFit, Meter]:

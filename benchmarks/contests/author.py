@@ -3,13 +3,9 @@
 from collections import defaultdict
 from dataclasses import replace
 
-import numpy as np
-from scipy import sparse
-
-from benchmarks.contests import Contest, Stops, Task, plain_corpus, timed_fit
-from benchmarks.lda_engines import SWEEPS, SWEEPS_PER_PASS, word_lists
-from benchmarks.measure import Meter
-from modeling.column import ColumnBuilder
+from benchmarks import peers
+from benchmarks.contests import Contest, Stops, Task, column_of, plain_corpus, timed_fit
+from benchmarks.lda_engines import SWEEPS, SWEEPS_PER_PASS
 
 
 def bylines(task: Task) -> list[list[str]]:
@@ -17,40 +13,26 @@ def bylines(task: Task) -> list[list[str]]:
 
 
 def ours(task: Task) -> Stops:
-    column = ColumnBuilder()
-    for row, names in enumerate(bylines(task)):
-        column.add(row, names)
-    fit, meter = timed_fit(replace(plain_corpus(task.train), authors=column.build(task.train.shape[0])), "author", task)
+    fit, meter = timed_fit(replace(plain_corpus(task.train), authors=column_of(bylines(task))), "author", task)
     yield fit.trace.steps[-1], fit.topic_word, meter
 
 
 def run_topica(task: Task) -> Stops:
     import topica
 
-    corpus = topica.Corpus.from_documents(list(word_lists(task.train)))
-    for sweeps in SWEEPS:
-        meter, model = Meter(), topica.AuthorTopic(task.topics, seed=task.seed)
-        with meter.timing():
-            model.fit(corpus, bylines(task), iters=sweeps)
-        topic_word = np.zeros((task.topics, task.train.shape[1]), np.float32)
-        topic_word[:, np.array(model.vocabulary, int)] = model.topic_word
-        yield sweeps, topic_word, meter
+    return peers.topica(task, lambda: topica.AuthorTopic(task.topics, seed=task.seed), SWEEPS, bylines(task))
 
 
 def run_gensim(task: Task) -> Stops:
-    from gensim.matutils import Sparse2Corpus
     from gensim.models import AuthorTopicModel
 
-    corpus, written = list(Sparse2Corpus(sparse.csr_matrix(task.train), documents_columns=False)), defaultdict(list)
+    written = defaultdict(list)
     for row, names in enumerate(bylines(task)):
         for name in names:
             written[name].append(row)
-    words = {word: str(word) for word in range(task.train.shape[1])}
-    for passes in (sweeps // SWEEPS_PER_PASS for sweeps in SWEEPS):
-        meter = Meter()
-        with meter.timing():
-            model = AuthorTopicModel(corpus, task.topics, words, dict(written), passes=passes, random_state=task.seed)
-        yield passes, model.get_topics(), meter
+    settings = {"num_topics": task.topics, "author2doc": dict(written), "random_state": task.seed}
+    passes = [sweeps // SWEEPS_PER_PASS for sweeps in SWEEPS]
+    return peers.gensim(task.train, lambda n, **given: AuthorTopicModel(passes=n, **given, **settings), passes)
 
 
 CONTEST = Contest(ours, {"topica": run_topica, "gensim": run_gensim})

@@ -1,14 +1,14 @@
 """The correlated topic model. Only tomotopy and topica have one."""
 
+from benchmarks import peers
 from benchmarks.contests import Contest, Stops, Task, on_counts
-from benchmarks.contests.counting_peers import tomotopy_stops, topica_stops
 from modeling.machine import threads
 
 
 def run_tomotopy(task: Task) -> Stops:
     import tomotopy
 
-    return tomotopy_stops(task, lambda: tomotopy.CTModel(k=task.topics, seed=task.seed), (50, 100, 200))
+    return peers.tomotopy_on_counts(task, lambda: tomotopy.CTModel(k=task.topics, seed=task.seed), (50, 100, 200))
 
 
 def run_topica(task: Task) -> Stops:
@@ -16,7 +16,7 @@ def run_topica(task: Task) -> Stops:
     import topica
 
     settings = {"num_threads": threads(), "progress": False, "keep_eta_cov": False}
-    return topica_stops(task, lambda: topica.CTM(task.topics, seed=task.seed), (10, 25, 500), **settings)
+    return peers.topica(task, lambda: topica.CTM(task.topics, seed=task.seed), (10, 25, 500), **settings)
 
 
 CONTEST = Contest(on_counts("correlated"), {"tomotopy": run_tomotopy, "topica": run_topica})

@@ -4,21 +4,21 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks import peers
 from benchmarks.contests import Contest, Stops, Task, on_counts, topic_quality
-from benchmarks.contests.counting_peers import lengths, tomotopy_stops, topica_stops
 from benchmarks.measure import Meter
 
 
 def run_tomotopy(task: Task) -> Stops:
     import tomotopy
 
-    return tomotopy_stops(task, lambda: tomotopy.HDPModel(seed=task.seed), (300, 500, 1000))
+    return peers.tomotopy_on_counts(task, lambda: tomotopy.HDPModel(seed=task.seed), (300, 500, 1000))
 
 
 def run_topica(task: Task) -> Stops:
     import topica
 
-    return topica_stops(task, lambda: topica.HDP(seed=task.seed), (150, 500), keep_theta_draws=False)
+    return peers.topica(task, lambda: topica.HDP(seed=task.seed), (150, 500), keep_theta_draws=False)
 
 
 def run_gensim(task: Task) -> Stops:
@@ -29,7 +29,7 @@ def run_gensim(task: Task) -> Stops:
 
     corpus = list(Sparse2Corpus(sparse.csr_matrix(task.train), documents_columns=False))
     words = {word: str(word) for word in range(task.train.shape[1])}
-    for passes in lengths(task, "gensim", (1, 3)):
+    for passes in peers.lengths_for(task, "gensim", (1, 3)):
         meter, chunks = Meter(), passes * -(-len(corpus) // 256)
         with meter.timing():
             model = HdpModel(corpus, words, max_chunks=chunks, random_state=task.seed)

@@ -3,8 +3,8 @@
 `--set most_topics=N` raises our limit. `--set eta=X` sets the peers' word prior, with which their trees shrink.
 """
 
+from benchmarks import peers
 from benchmarks.contests import Contest, Stops, Task, on_counts
-from benchmarks.contests.counting_peers import tomotopy_stops, topica_stops
 from benchmarks.contests.hdp import with_number
 from modeling.machine import threads
 
@@ -21,14 +21,16 @@ def run_tomotopy(task: Task) -> Stops:
     import tomotopy
 
     eta = float(task.given.get("eta", PEERS_ETA))
-    return tomotopy_stops(task, lambda: tomotopy.HLDAModel(depth=DEPTH, eta=eta, seed=task.seed), (100, 300, 1000))
+    return peers.tomotopy_on_counts(
+        task, lambda: tomotopy.HLDAModel(depth=DEPTH, eta=eta, seed=task.seed), (100, 300, 1000)
+    )
 
 
 def run_topica(task: Task) -> Stops:
     import topica
 
     eta, settings = float(task.given.get("eta", PEERS_ETA)), {"num_threads": threads(), "progress": False}
-    return topica_stops(task, lambda: topica.HLDA(depth=DEPTH, beta=eta, seed=task.seed), (20, 100, 500), **settings)
+    return peers.topica(task, lambda: topica.HLDA(depth=DEPTH, beta=eta, seed=task.seed), (20, 100, 500), **settings)
 
 
 CONTEST = Contest(run_ours, {"tomotopy": run_tomotopy, "topica": run_topica}, with_number)

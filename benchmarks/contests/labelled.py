@@ -6,15 +6,16 @@ it truly has, and the score is the part of them that are right.
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from benchmarks.contests import Contest, Stops, Task, plain_corpus, timed_fit
+from benchmarks import peers
+from benchmarks.contests import Contest, Stops, Task, column_of, plain_corpus, timed_fit
 from benchmarks.lda_engines import SWEEPS, word_lists
 from benchmarks.measure import PREDICTIVE_SLACK, Meter
 from modeling.analysis.predictive import predictive
-from modeling.column import ColumnBuilder
 from modeling.kernels.fold_in import fold_in
 from modeling.machine import threads
 
@@ -28,10 +29,8 @@ def labels_of(task: Task, records: list[dict[str, Any]]) -> list[list[str]]:
 
 def ours(task: Task) -> Stops:
     """Its time includes reading the cells, and its own test."""
-    column = ColumnBuilder()
-    for row, labels in enumerate(labels_of(task, task.train_records)):
-        column.add(row, ["; ".join(labels)])
-    corpus = replace(plain_corpus(task.train), metadata={"labels": column.build(task.train.shape[0])})
+    cells = [["; ".join(labels)] for labels in labels_of(task, task.train_records)]
+    corpus = replace(plain_corpus(task.train), metadata={"labels": column_of(cells)})
     fit, meter = timed_fit(corpus, "labelled", task, min_labelled=1)
     assert fit.names is not None
     yield fit.trace.steps[-1], (fit.topic_word, fit.names.tolist()), meter
@@ -44,25 +43,17 @@ def tomotopy(task: Task) -> Stops:
     meter, model = Meter(), tomotopy.PLDAModel(seed=task.seed)
     for words, labels in zip(word_lists(task.train), labels_of(task, task.train_records), strict=True):
         model.add_doc(words, labels)
-    for stop in STOPS:
-        with meter.timing():
-            model.train(stop - model.global_step, workers=threads())
-        topic_word = np.zeros((model.k, task.train.shape[1]))
-        topic_word[:, np.array(list(model.used_vocabs), int)] = [*map(model.get_topic_word_dist, range(model.k))]
+    for stop, topic_word, _ in peers.tomotopy(task, model, STOPS, meter):
         yield stop, (topic_word, list(model.topic_label_dict)), meter
 
 
 def topica(task: Task) -> Stops:
     import topica
 
-    corpus = topica.Corpus.from_documents(list(word_lists(task.train)))
-    for stop in STOPS:
-        meter, model = Meter(), topica.LabeledLDA(seed=task.seed, num_threads=threads())
-        with meter.timing():
-            model.fit(corpus, labels_of(task, task.train_records), iters=stop, progress=False)
-        topic_word = np.zeros((len(model.labels), task.train.shape[1]))
-        topic_word[:, np.array(model.vocabulary, int)] = model.topic_word
-        yield stop, (topic_word, list(model.labels)), meter
+    make = partial(topica.LabeledLDA, seed=task.seed, num_threads=threads())
+    labels = labels_of(task, task.train_records)
+    for stop, model, meter in peers.topica_models(task.train, make, STOPS, labels, progress=False):
+        yield stop, (peers.topica_topics(task, model), list(model.labels)), meter
 
 
 def score(task: Task, outcome: Outcome) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """Online variational LDA."""
 
-from benchmarks import baselines
+from benchmarks import peers
 from benchmarks.contests import Contest, Stops, Task, on_counts
 
 PASSES = (3, 10)
@@ -11,20 +11,20 @@ def scikit_learn(task: Task) -> Stops:
     from sklearn.decomposition import LatentDirichletAllocation as Lda
 
     settings = {"learning_method": "online", "random_state": task.seed}
-    return baselines.scikit_learn(task.train, lambda passes: Lda(task.topics, max_iter=passes, **settings), PASSES)
+    return peers.scikit_learn(task.train, lambda passes: Lda(task.topics, max_iter=passes, **settings), PASSES)
 
 
 def gensim(task: Task) -> Stops:
     from gensim.models import LdaModel
 
     settings = {"num_topics": task.topics, "random_state": task.seed, "eval_every": None}
-    return baselines.gensim(task.train, lambda passes, **given: LdaModel(passes=passes, **given, **settings), PASSES)
+    return peers.gensim(task.train, lambda passes, **given: LdaModel(passes=passes, **given, **settings), PASSES)
 
 
 def topica(task: Task) -> Stops:
     from topica import OnlineLDA
 
-    return baselines.topica(task, lambda: OnlineLDA(task.topics, seed=task.seed), PASSES, progress=False)
+    return peers.topica(task, lambda: OnlineLDA(task.topics, seed=task.seed), PASSES, progress=False)
 
 
 CONTEST = Contest(on_counts("lda-online"), {"scikit-learn": scikit_learn, "gensim": gensim, "topica": topica})

@@ -1,6 +1,6 @@
 """Batch variational LDA. gensim learns its priors, as we do; scikit-learn cannot."""
 
-from benchmarks import baselines
+from benchmarks import peers
 from benchmarks.contests import Contest, Stops, Task, on_counts
 from modeling.machine import threads
 
@@ -15,7 +15,7 @@ def scikit_learn(task: Task) -> Stops:
         return LatentDirichletAllocation(task.topics, max_iter=passes, n_jobs=threads(), random_state=task.seed)
 
     make(1).fit(task.train[:50])  # Starts its worker processes.
-    yield from baselines.scikit_learn(task.train, make, PASSES)
+    yield from peers.scikit_learn(task.train, make, PASSES)
     get_reusable_executor(reuse=True).shutdown(kill_workers=True)  # Or this process would wait minutes for them.
 
 
@@ -24,7 +24,7 @@ def gensim(task: Task) -> Stops:
 
     settings = {"num_topics": task.topics, "random_state": task.seed, "alpha": "auto", "eta": "auto"}
     whole = {"update_every": 0, "eval_every": None, "chunksize": task.train.shape[0]}
-    return baselines.gensim(task.train, lambda n, **given: LdaModel(passes=n, **given, **settings, **whole), PASSES)
+    return peers.gensim(task.train, lambda n, **given: LdaModel(passes=n, **given, **settings, **whole), PASSES)
 
 
 CONTEST = Contest(on_counts("lda-variational"), {"scikit-learn": scikit_learn, "gensim": gensim})

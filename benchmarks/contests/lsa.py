@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks import baselines
+from benchmarks import peers
 from benchmarks.contests import Contest, Stops, Task, plain_corpus, timed_fit
 from modeling.machine import threads
 
@@ -19,24 +19,24 @@ def scikit_learn(task: Task, algorithm: str = "randomized") -> Stops:
     def make(steps: int) -> TruncatedSVD:
         return TruncatedSVD(task.topics, algorithm=algorithm, n_iter=steps, random_state=task.seed)
 
-    return baselines.scikit_learn(baselines.tf_idf(task.train), make, (5, 10) if algorithm == "randomized" else (0,))
+    return peers.scikit_learn(peers.tf_idf(task.train), make, (5, 10) if algorithm == "randomized" else (0,))
 
 
 def gensim(task: Task) -> Stops:
     from gensim.models import LsiModel
 
-    weights, settings = baselines.tf_idf(task.train), {"num_topics": task.topics, "random_seed": task.seed}
-    return baselines.gensim(weights, lambda steps, **given: LsiModel(power_iters=steps, **given, **settings), (2, 5))
+    weights, settings = peers.tf_idf(task.train), {"num_topics": task.topics, "random_seed": task.seed}
+    return peers.gensim(weights, lambda steps, **given: LsiModel(power_iters=steps, **given, **settings), (2, 5))
 
 
 def topica(task: Task) -> Stops:
     from topica import LSA
 
-    return baselines.topica(task, lambda: LSA(task.topics, seed=task.seed), (0,), num_threads=threads())
+    return peers.topica(task, lambda: LSA(task.topics, seed=task.seed), (0,), num_threads=threads())
 
 
 def score(task: Task, axes: np.ndarray) -> dict[str, float]:
-    places = baselines.tf_idf(task.train) @ np.linalg.qr(axes.T.astype(np.float64))[0]
+    places = peers.tf_idf(task.train) @ np.linalg.qr(axes.T.astype(np.float64))[0]
     return {"explained %": 100 * float((places**2).sum(1).mean())}
 
 

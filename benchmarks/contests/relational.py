@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from benchmarks import peers
 from benchmarks.contests import Contest, Stops, Task, plain_corpus, timed_fit, topic_quality
 from benchmarks.lda_engines import word_lists
-from benchmarks.measure import NPMI_SLACK, PREDICTIVE_SLACK, Meter
+from benchmarks.measure import NPMI_SLACK, PREDICTIVE_SLACK
 from benchmarks.side_tables import table_of
 from modeling import families
 from modeling.retrieval import Ranks
@@ -29,19 +30,14 @@ def ours(task: Task) -> Stops:
 def topica(task: Task, inference: str, stops: tuple[int, ...]) -> Stops:
     import topica
 
-    links, corpus = table_of(task, "links"), topica.Corpus.from_documents(list(word_lists(task.train)))
+    links, make = table_of(task, "links"), partial(topica.RTM, task.topics, inference=inference, seed=task.seed)
     pairs = sorted({(min(pair), max(pair)) for pair in zip(links.source.tolist(), links.target.tolist(), strict=True)})
-    for stop in stops:
-        meter, model = Meter(), topica.RTM(task.topics, inference=inference, seed=task.seed)
-        with meter.timing():
-            model.fit(corpus, pairs, iters=stop, progress=False)
-        topic_word = np.zeros((task.topics, task.train.shape[1]))
-        topic_word[:, np.array(model.vocabulary, int)] = model.topic_word
+    for stop, model, meter in peers.topica_models(task.train, make, stops, pairs, progress=False):
         scores = np.zeros((task.test.shape[0], task.train.shape[0]))
         for row, words in zip(scores, word_lists(task.test), strict=True):
             documents, chances = zip(*model.suggest_links(words, top_n=len(row)), strict=True)
             row[list(documents)] = chances
-        yield stop, (topic_word, scores, scores), meter
+        yield stop, (peers.topica_topics(task, model), scores, scores), meter
 
 
 def score(task: Task, outcome: Outcome) -> dict[str, float]:

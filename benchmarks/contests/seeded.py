@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from benchmarks import peers
 from benchmarks.contests import Contest, Stops, Task, timed_fit, topic_quality
 from benchmarks.lda_engines import SWEEPS, word_lists
 from benchmarks.measure import NPMI_SLACK, PREDICTIVE_SLACK, Meter
@@ -38,27 +39,15 @@ def tomotopy(task: Task) -> Stops:
     lists = lists_of(task)
     for word in {word for each in lists for word in each}:
         model.set_word_prior(str(word), {at: uses[word] / 2 for at, each in enumerate(lists) if word in each})
-    for stop in SWEEPS:
-        with meter.timing():
-            model.train(stop - model.global_step, workers=threads())
-        topic_word = np.zeros((task.topics, task.train.shape[1]))
-        topic_word[:, np.array(list(model.used_vocabs), int)] = [*map(model.get_topic_word_dist, range(task.topics))]
-        yield stop, topic_word, meter
+    return peers.tomotopy(task, model, SWEEPS, meter)
 
 
 def topica(task: Task) -> Stops:
     import topica
 
-    corpus = topica.Corpus.from_documents(list(word_lists(task.train)))
     lists = {str(at): list(map(str, each)) for at, each in enumerate(lists_of(task))}
-    for stop in SWEEPS:
-        meter = Meter()
-        model = topica.SeededLDA(lists, residual=task.topics - len(lists), seed=task.seed, num_threads=threads())
-        with meter.timing():
-            model.fit(corpus, iters=stop, progress=False)
-        topic_word = np.zeros((task.topics, task.train.shape[1]))
-        topic_word[:, np.array(model.vocabulary, int)] = model.topic_word
-        yield stop, topic_word, meter
+    settings = {"residual": task.topics - len(lists), "seed": task.seed, "num_threads": threads()}
+    return peers.topica(task, lambda: topica.SeededLDA(lists, **settings), SWEEPS, progress=False)
 
 
 def score(task: Task, topic_word: np.ndarray) -> dict[str, float]:

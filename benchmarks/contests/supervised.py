@@ -10,12 +10,12 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from benchmarks.contests import Contest, Stops, Task, plain_corpus, timed_fit
+from benchmarks import peers
+from benchmarks.contests import Contest, Stops, Task, column_of, plain_corpus, timed_fit
 from benchmarks.lda_engines import SWEEPS, word_lists
 from benchmarks.measure import PREDICTIVE_SLACK, Meter
 from modeling import families
 from modeling.analysis.predictive import predictive
-from modeling.column import ColumnBuilder
 from modeling.machine import threads
 
 Outcome = tuple[np.ndarray, np.ndarray]  # The topics, and the predictions.
@@ -33,10 +33,8 @@ def halves(task: Task) -> tuple[sparse.csr_array, np.ndarray, sparse.csr_array, 
 def ours(task: Task) -> Stops:
     """Its time includes its own test, and the plain LDA that it is compared with there."""
     counts, values, others, _ = halves(task)
-    column = ColumnBuilder()
-    for row, value in enumerate(values):
-        column.add(row, [str(value)])
-    fit, meter = timed_fit(replace(plain_corpus(counts), metadata={"y": column.build(len(values))}), "supervised", task)
+    column = column_of([[str(value)] for value in values])
+    fit, meter = timed_fit(replace(plain_corpus(counts), metadata={"y": column}), "supervised", task)
     assert fit.response
     yield fit.trace.steps[-1], (fit.topic_word, fit.response.expected(families.infer(fit, others))[:, 0]), meter
 
@@ -48,11 +46,7 @@ def tomotopy(task: Task, **settings: list[float]) -> Stops:
     meter, model = Meter(), tomotopy.SLDAModel(k=task.topics, vars="l", seed=task.seed, **settings)
     for words, value in zip(word_lists(counts), values, strict=True):
         model.add_doc(words, [value])
-    for stop in SWEEPS:
-        with meter.timing():
-            model.train(stop - model.global_step, workers=threads())
-        topic_word = np.zeros((task.topics, counts.shape[1]))
-        topic_word[:, np.array(list(model.used_vocabs), int)] = [*map(model.get_topic_word_dist, range(task.topics))]
+    for stop, topic_word, _ in peers.tomotopy(task, model, SWEEPS, meter):
         documents = [model.make_doc(words) for words in word_lists(others)]
         model.infer(documents, 50, workers=threads())
         yield stop, (topic_word, np.array([model.estimate(each)[0] for each in documents])), meter
@@ -62,14 +56,10 @@ def topica(task: Task, inference: str, stops: tuple[int, ...]) -> Stops:
     import topica
 
     counts, values, others, _ = halves(task)
-    corpus = topica.Corpus.from_documents(list(word_lists(counts)))
-    for stop in stops:
-        meter, model = Meter(), topica.SupervisedLDA(task.topics, seed=task.seed, inference=inference)
-        with meter.timing():
-            model.fit(corpus, values.tolist(), iters=stop, num_threads=threads(), progress=False)
-        topic_word = np.zeros((task.topics, counts.shape[1]))
-        topic_word[:, np.array(model.vocabulary, int)] = model.topic_word
-        yield stop, (topic_word, np.array(model.predict(list(word_lists(others))))), meter
+    make = partial(topica.SupervisedLDA, task.topics, seed=task.seed, inference=inference)
+    runs = peers.topica_models(counts, make, stops, values.tolist(), num_threads=threads(), progress=False)
+    for stop, model, meter in runs:
+        yield stop, (peers.topica_topics(task, model), np.array(model.predict(list(word_lists(others))))), meter
 
 
 def score(task: Task, outcome: Outcome) -> dict[str, float]:
