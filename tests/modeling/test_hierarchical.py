@@ -7,9 +7,10 @@ from scipy.special import betaln, gammaln
 
 import modeling
 from modeling import families
-from modeling.families.hierarchical import draws
+from modeling.families.hierarchical import paths as path_draws
 from modeling.families.hierarchical.placing import ONWARD, STOP
 from modeling.families.hierarchical.sampler import TreeSampler
+from modeling.families.hierarchical.state import count, count_all
 from modeling.parts.tree import ROOT
 from tests.nested import nest
 from tests.planted import draw_counts, hellinger, match, plant
@@ -62,26 +63,33 @@ def log_joint(counts, paths, levels, eta):
     return total
 
 
+def in_turn(task, tasks):
+    for number in range(tasks):
+        task(number)
+
+
 def sampler_of(counts, branches, room):
     random = np.random.default_rng(0)
     levels = random.integers(3, size=counts.sum(), dtype=np.uint8)
-    return TreeSampler(sparse.csr_array(counts), np.array(branches), room, levels, [0.9, 0.5, 0.3], random)
+    return TreeSampler(sparse.csr_array(counts), np.array(branches), room, levels, [0.9, 0.5, 0.3], random, in_turn)
 
 
 @pytest.mark.parametrize("room", [[1, 3, 20], [1, 2, 4], [1, 3, 3]], ids=["open", "no inner node", "no leaf"])
-def test_each_path_is_weighed_as_the_model_says(room):
+@pytest.mark.parametrize("counted", [False, True])
+def test_each_path_is_weighed_as_the_model_says(room, counted):
     counts = sparse.csr_array(np.random.default_rng(1).poisson(1.5, (5, 6)))
     state = sampler_of(counts, [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 1], [0, 1, 2]], room).state
-    draws.count(state, 0, -1)
-    tokens, weights = np.zeros((3, 40, 2), np.int32), np.zeros((2, len(state.sizes)))
-    draws.list_tokens(state, 0, tokens)
-    total = draws.weigh_paths(state, tokens, 1.0, np.zeros(len(state.sizes), np.float32), weights)
+    scratch = path_draws.Scratch.of(state)
+    if not counted:
+        count(state, 0, -1)
+    path_draws.choose(state, np.arange(1), 1.0, np.zeros(1), scratch, counted)
+    total = scratch.weights.sum()
     choices = {32: [0, 16, 32], 33: [0, 16, 33], 34: [0, 17, 34]}
     choices |= {16: [0, 16, 35], 17: [0, 17, 35]} if room[2] > 3 else {}
     choices |= {0: [0, 18, 35]} if room[2] > 3 and room[1] > 2 else {}
     logs = [log_joint(counts, np.array([path, *state.paths[1:]]), state.levels, state.eta) for path in choices.values()]
     chances = np.exp(logs - np.max(logs))
-    assert np.allclose(weights[0, list(choices)] / total, chances / chances.sum(), rtol=1e-3)
+    assert np.allclose(scratch.weights[list(choices)] / total, chances / chances.sum(), rtol=1e-3)
 
 
 def test_levels_are_drawn_from_their_posterior():
@@ -97,8 +105,9 @@ def test_levels_are_drawn_from_their_posterior():
     assert np.allclose(sums[0][0] / 5000, expected, atol=0.02) and np.allclose(drawn / 5000, expected, atol=0.06)
 
 
-def test_the_counts_stay_those_of_the_paths_through_births_merges_and_pruning():
-    counts = nest([2, 2], documents=120).corpus.counts
+@pytest.mark.parametrize("length", [80, 600], ids=["whole", "in parts"])
+def test_the_counts_stay_those_of_the_paths_through_births_merges_and_pruning(length):
+    counts = nest([2, 2], documents=120, length=length).corpus.counts
     leaves = np.arange(120) % 12
     sampler = sampler_of(counts, np.c_[0 * leaves, leaves % 3, leaves], [1, 5, 20])
     for _ in range(6):
@@ -106,5 +115,5 @@ def test_the_counts_stay_those_of_the_paths_through_births_merges_and_pruning():
     state = sampler.state
     assert len(sampler.nodes(2)) < 12
     assert np.array_equal(state.parents[state.paths[:, 1:]], state.paths[:, :-1])
-    draws.count_all(state, sampler.rows, -1)
+    count_all(state, sampler.rows, -1)
     assert not (state.word_counts.any() or state.sizes.any() or state.totals.any())

@@ -46,9 +46,10 @@ FAMILY = Family(
     use="Sorts documents into a tree, from general themes to specific ones. Suits documents with one subject each.",
     paper="Blei, Griffiths and Jordan (2010), The nested Chinese restaurant process",
     method=(
-        "The tree had a fixed depth and a limit on its size. Inference was by collapsed Gibbs sampling of each "
-        "document’s path and each word’s level, started from clusters of documents. Between rounds, like siblings were "
-        "merged and very small leaves dissolved. The estimates were averaged over late sweeps on the final tree."
+        "The tree had a fixed depth and a limit on its size. Inference was by Gibbs sampling of each document’s path "
+        "and each word’s level, with the topics integrated out, from clusters of documents. Between rounds, like "
+        "siblings were merged and very small leaves dissolved. The estimates were averaged over late sweeps on the "
+        "final tree."
     ),
     options=HierarchicalOptions,
     memory=memory,

@@ -1,4 +1,4 @@
-"""Sample a tree of two levels, group its leaves into the whole tree, sample that, and average."""
+"""Sample a tree of two levels, group its leaves into the whole tree, sample that, learn η, and average."""
 
 import numpy as np
 from scipy import sparse
@@ -9,42 +9,57 @@ from modeling.families.hierarchical.placing import ONWARD, STOP, level_shares
 from modeling.families.hierarchical.sampler import TreeSampler
 from modeling.kernels.estimates import normalised
 from modeling.kernels.pooling import likeness
+from modeling.kernels.runtime import Spread, cores
+from modeling.machine import plain_blas
 from modeling.parts.tree import ROOT, Tree
 from modeling.progress import Progress, stage
 from modeling.result import TopicFit, Trace
 
-SWEEPS = 4  # In a round, after which nodes are merged and pruned, and η is learned.
+SWEEPS = 4  # In a round, after which nodes are merged and pruned.
 FLAT_ROUNDS, FEWEST_ROUNDS, MOST_ROUNDS, USUAL_ROUNDS = 4, 5, 25, 8
-SETTLING_SWEEPS, AVERAGED_SWEEPS = 5, 8  # Of the levels alone: for each level of a new tree, and at the end.
+SETTLING_SWEEPS, AVERAGED_SWEEPS = 5, 8  # Of the levels alone: for each level after a change, and at the end.
 TOLERANCE = 0.002  # Nats per word, gained in a round.
-FIRST_ETA = 1.0, 0.1  # Of the root and the leaves.
+# While the tree grows. The likeliest η is far lower, but a leaf would then learn the quirks of unrelated documents.
+ROOT_ETA, ETA = 1.0, 0.3
 FIRST_LEAVES = 0.7  # Of the most topics. The rest is room for inner nodes and for births.
 FIRST_DOCUMENTS = 8  # In the average first leaf, at least.
 SPARE = 2  # The room for births at an inner level.
 
 
 def estimate(corpus: Corpus, depth: int, most: int, seed: int, progress: Progress) -> TopicFit:
+    with cores() as spread, plain_blas():
+        sampler = _flat(corpus, depth, most, seed, stage(progress, 0, 0.4), spread)
+        sampler = _deepened(corpus.counts, sampler, depth, most)
+        trace = _grow(sampler, stage(progress, 0.4, 0.9))
+        sampler.learn()
+        _settle(sampler)
+        return _averaged(corpus, sampler, trace, stage(progress, 0.9, 1))
+
+
+def _flat(corpus: Corpus, depth: int, most: int, seed: int, progress: Progress, spread: Spread) -> TreeSampler:
+    """A root and its leaves."""
     random, documents = np.random.default_rng([seed, 1]), int(np.count_nonzero(corpus.lengths))
     leaves = max(2, min(int(FIRST_LEAVES * most), most - depth, documents // FIRST_DOCUMENTS))
-    first = start.clusters(corpus.counts, leaves, seed, stage(progress, 0, 0.2))
+    first = start.clusters(corpus.counts, leaves, seed, stage(progress, 0, 0.5), spread)
     levels = (random.random(corpus.lengths.sum(), np.float32) > STOP / (STOP + ONWARD)).view(np.uint8)
-    sampler = TreeSampler(corpus.counts, np.c_[0 * first, first], [1, leaves], levels, list(FIRST_ETA), random)
+    sampler = TreeSampler(corpus.counts, np.c_[0 * first, first], [1, leaves], levels, [ROOT_ETA, ETA], random, spread)
     _settle(sampler)
     for done in range(FLAT_ROUNDS):
         _round(sampler)
-        progress(0.2 + 0.2 * (done + 1) / FLAT_ROUNDS, "Finding the leaves")
-    sampler = _deepened(corpus.counts, sampler, depth, most, random)
+        progress(0.5 + 0.5 * (done + 1) / FLAT_ROUNDS, "Finding the leaves")
+    return sampler
+
+
+def _grow(sampler: TreeSampler, progress: Progress) -> Trace:
     _settle(sampler)
     values: list[float] = []
     converged = False
     while not converged and len(values) < MOST_ROUNDS:
         values.append(_round(sampler))
         converged = len(values) >= FEWEST_ROUNDS and (values[-1] - values[-3]) / 2 < TOLERANCE
-        progress(0.9 - 0.5 * (1 - 2 / USUAL_ROUNDS) ** len(values), "Growing the tree")
+        progress(1 - (1 - 2 / USUAL_ROUNDS) ** len(values), "Growing the tree")
     steps = [SWEEPS * (FLAT_ROUNDS + done + 1) for done in range(len(values))]
-    return _averaged(
-        corpus, sampler, Trace("Log likelihood per word", steps, values, converged), stage(progress, 0.9, 1)
-    )
+    return Trace("Log likelihood per word", steps, values, converged)
 
 
 def _settle(sampler: TreeSampler) -> None:
@@ -59,13 +74,10 @@ def _round(sampler: TreeSampler) -> float:
         logs.append(sampler.draw_levels())
     sampler.merge()
     sampler.prune()
-    sampler.learn()
     return float(np.mean(logs))
 
 
-def _deepened(
-    counts: sparse.csr_array, flat: TreeSampler, depth: int, most: int, random: np.random.Generator
-) -> TreeSampler:
+def _deepened(counts: sparse.csr_array, flat: TreeSampler, depth: int, most: int) -> TreeSampler:
     """The leaves keep their documents and the root its tokens. The other tokens are dealt among the levels."""
     state, leaves = flat.state, flat.nodes(1)
     alike = likeness(state.word_counts)[np.ix_(leaves, leaves)]
@@ -73,9 +85,9 @@ def _deepened(
     above = start.ancestors(alike, depth, inner)
     room = [1, *np.minimum(above.max(0)[1:-1] + 1 + SPARE, inner).tolist()]
     branches = above[np.searchsorted(leaves, state.paths[:, 1]).clip(max=len(leaves) - 1)]
-    levels = state.levels * random.integers(1, depth, len(state.levels), np.uint8)
-    eta = [state.eta[0], *[state.eta[1]] * (depth - 1)]
-    return TreeSampler(counts, branches, [*room, most - sum(room)], levels, eta, random)
+    levels = state.levels * flat.random.integers(1, depth, len(state.levels), np.uint8)
+    eta = [ROOT_ETA, *[ETA] * (depth - 1)]
+    return TreeSampler(counts, branches, [*room, most - sum(room)], levels, eta, flat.random, flat.spread)
 
 
 def _averaged(corpus: Corpus, sampler: TreeSampler, trace: Trace, progress: Progress) -> TopicFit:

@@ -14,10 +14,26 @@ STEPS = 15
 
 def level_shares(counts: np.ndarray) -> np.ndarray:
     """The posterior mean of the shares, given the words at each level; both (rows, depth)."""
-    reaching = counts[:, ::-1].cumsum(1)[:, ::-1]
-    shares = (STOP + counts) / (STOP + ONWARD + reaching)
-    shares[:, -1] = 1
-    shares[:, 1:] *= np.cumprod(1 - shares[:, :-1], 1)
+    stop, onward = _posterior(counts)
+    return _from_stick(stop / (stop + onward))
+
+
+def drawn_shares(counts: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """A draw from that posterior."""
+    return _from_stick(random.beta(*_posterior(counts)))
+
+
+def _posterior(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of the part that stops at each level but the last: a Beta distribution's parameters."""
+    deeper = counts @ np.tri(counts.shape[1], counts.shape[1] - 1, -1)
+    return STOP + counts[:, :-1], ONWARD + deeper
+
+
+def _from_stick(stopping: np.ndarray) -> np.ndarray:
+    shares = np.ones((len(stopping), stopping.shape[1] + 1))
+    for level, part in enumerate(stopping.T):
+        shares[:, level + 1] = shares[:, level] * (1 - part)
+        shares[:, level] *= part
     return shares
 
 

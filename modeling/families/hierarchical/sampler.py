@@ -4,38 +4,42 @@ import numpy as np
 from scipy import sparse
 from scipy.special import gammaln
 
-from modeling.families.hierarchical import draws
-from modeling.families.hierarchical.placing import ONWARD, STOP
+from modeling.corpus import frequencies_of, lengths_of
+from modeling.families.hierarchical import levels, paths
+from modeling.families.hierarchical.placing import drawn_shares
+from modeling.families.hierarchical.state import State, count_all
 from modeling.kernels.lanes import padded
 from modeling.kernels.pooling import likeness, nearest_pairs, word_gains
 from modeling.kernels.priors import learn_word_prior
-from modeling.kernels.runtime import aligned_zeros, csr_arrays
+from modeling.kernels.runtime import Spread, aligned_zeros, even_edges, in_ranges
 
 GAMMA = 1.0  # Of the nested Chinese restaurant process. The words of a document far outweigh it.
 LEAST_ETA = 0.01
-FEWEST_DOCUMENTS, SMALLEST_LEAF = 3, 0.15  # A leaf needs these, and this part of the average leaf's.
+FEWEST_DOCUMENTS, SMALLEST_LEAF = 3, 0.3  # A leaf needs these, and this part of the average leaf's.
+SMALLEST_TASK, SHORTEST_VISIT = 15_000, 16  # Tokens: worth handing to a thread, and worth fetching a document for.
+MOST_PARTS = 16
 
 
 class TreeSampler:
+    """How its work is divided depends on the corpus alone, so a result does not depend on the number of cores."""
+
     def __init__(
         self,
         counts: sparse.csr_array,
         branches: np.ndarray,
         room: list[int],
-        levels: np.ndarray,
+        token_levels: np.ndarray,
         eta: list[float],
         random: np.random.Generator,
+        spread: Spread,
     ) -> None:
         """`branches`, (documents, depth), numbers each document's node within its level. Each level has `room`."""
-        lengths, edges = counts.sum(1), np.cumsum([0, *map(padded, room)])
-        self.rows, self._random, self.depth = np.flatnonzero(lengths), random, len(room)
-        starts, words, repeats = csr_arrays(counts)
-        self.state = state = draws.State(
-            starts=starts,
-            words=words,
-            counts=repeats,
-            first_tokens=np.r_[0, lengths.cumsum(dtype=np.int64)],
-            levels=levels,
+        lengths, edges = lengths_of(counts), np.cumsum([0, *map(padded, room)])
+        self.rows, self.depth, self.random, self.spread = np.flatnonzero(lengths), len(room), random, spread
+        self.state = state = State(
+            starts=np.r_[0, lengths.cumsum(dtype=np.int64)],
+            words=np.repeat(counts.indices.astype(np.int32, copy=False), counts.data),
+            levels=token_levels,
             paths=np.ascontiguousarray(branches + edges[:-1], np.int32),
             level_counts=np.zeros(branches.shape, np.int32),
             edges=edges,
@@ -45,33 +49,63 @@ class TreeSampler:
             totals=np.zeros(edges[-1], np.int32),
             word_counts=aligned_zeros((counts.shape[1], edges[-1]), np.int32),
             eta=np.array(eta, np.float64),
-            level_prior=np.array([STOP, ONWARD]),
         )
         state.parents[state.paths[self.rows, 1:]] = state.paths[self.rows, :-1]
-        draws.count_all(state, self.rows, 1)
-        self._no_sums = np.zeros((0, 0), np.float32)
+        count_all(state, self.rows, 1)
+        most = min(
+            (len(state.words) / SMALLEST_TASK) ** 0.5, max(len(state.words) / len(self.rows) / SHORTEST_VISIT, 2)
+        )
+        self._parts = 2 ** int(np.log2(np.clip(most, 1, MOST_PARTS)))
+        self._cuts = even_edges(lengths, self._parts), even_edges(frequencies_of(counts), self._parts)
 
     def nodes(self, level: int) -> np.ndarray:
         first, end = self.state.edges[level : level + 2]
         return first + np.flatnonzero(self.state.sizes[first:end])
 
     def draw_paths(self) -> None:
-        if len(self.rows) > 1:
-            draws.draw_paths(self.state, self.rows, GAMMA, True, self._random)
+        """Most documents stay where they are. All cores find the others, which then draw again one by one."""
+        state, rows, draws = self.state, self.rows, self.random.random(len(self.rows))
+
+        def choose(first: int, end: int) -> np.ndarray:
+            return paths.choose(state, rows[first:end], GAMMA, draws[first:end], paths.Scratch.of(state), True)
+
+        if len(rows) > 1:
+            chosen = np.concatenate(in_ranges(self.spread, choose, len(rows), -(-len(rows) // self._parts)))
+            leaving = chosen != state.paths[rows, -1]
+            paths.move(state, rows[leaving], GAMMA, draws[leaving], paths.Scratch.of(state), True)
 
     def draw_levels(self, sums: tuple[np.ndarray, np.ndarray] | None = None) -> float:
-        """Returns the mean log probability of a token, given the paths and the levels of all the others."""
-        seed, state = int(self._random.integers(2**32)), self.state
-        return draws.draw_levels(state, self.rows, seed, *(sums or [self._no_sums] * 2)) / len(state.levels)
+        """Returns the mean log probability of a token, given its document's path and shares, and all other tokens.
+
+        As in LDA's sampler, the cores work at once on parts that have no document and no word in common.
+        """
+        state, parts, (documents, words) = self.state, self._parts, self._cuts
+        given = (
+            tuple(state.eta.tolist()),
+            drawn_shares(state.level_counts, self.random),
+            int(self.random.integers(2**32)),
+        )
+        logs, doc_sums, word_sums = [], *(sums or np.zeros((2, 0, 0), np.float32))
+
+        def draw(part: int, _: int, shift: int, totals: np.ndarray) -> float:
+            ranges = documents[(part + shift) % parts :][:2], words[part:][:2]
+            return levels.draw(state, *ranges, *given, totals[part], doc_sums, word_sums)
+
+        for shift in range(parts):
+            totals = np.tile(state.totals, (parts, 1))
+            logs += in_ranges(self.spread, draw, parts, 1, shift, totals)
+            state.totals[:] += (totals - state.totals).sum(0, dtype=np.int32)
+        return sum(logs) / len(state.words)
 
     def prune(self) -> None:
         """Dissolve the very small leaves, and draw new paths for their documents among the rest."""
-        leaves = self.state.sizes[self.nodes(self.depth - 1)]
+        state = self.state
+        leaves = state.sizes[self.nodes(self.depth - 1)]
         fewest = max(FEWEST_DOCUMENTS, SMALLEST_LEAF * len(self.rows) / (leaves >= FEWEST_DOCUMENTS).sum().clip(1))
-        sizes = self.state.sizes[self.state.paths[self.rows, -1]]
+        sizes = state.sizes[state.paths[self.rows, -1]]
         rows = self.rows[sizes < min(fewest, sizes.max())]
-        draws.count_all(self.state, rows, -1)
-        draws.draw_paths(self.state, rows, 0.0, False, self._random)
+        count_all(state, rows, -1)
+        paths.move(state, rows, 0.0, self.random.random(len(rows)), paths.Scratch.of(state), False)
 
     def merge(self) -> None:
         """Join the siblings that are likelier as one node. Moving a document at a time would take very long."""
@@ -97,7 +131,7 @@ class TreeSampler:
         return pairs[word_gains(state.word_counts, state.totals, pairs, state.eta[level]) + together > apart]
 
     def learn(self) -> None:
-        """A better η for each level."""
+        """A likelier η for each level."""
         state = self.state
         for level in range(self.depth):
             columns = slice(*state.edges[level : level + 2])

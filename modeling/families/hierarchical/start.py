@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.cluster.hierarchy import cut_tree, linkage
 
 from modeling.kernels.gibbs import Sampler
-from modeling.kernels.runtime import cores
+from modeling.kernels.runtime import Spread
 from modeling.progress import Progress
 
 SWEEPS, TOPICS_IN_A_DOCUMENT, BETA = 40, 2, 0.05
@@ -13,14 +13,13 @@ NARROWEST, WIDEST = 0.5, 1.5  # A level's nodes, against those of a tree that br
 CLEAR_GAP = 1.12  # The ratio of one join's height to that of the join before it.
 
 
-def clusters(counts: sparse.csr_array, number: int, seed: int, progress: Progress) -> np.ndarray:
+def clusters(counts: sparse.csr_array, number: int, seed: int, progress: Progress, spread: Spread) -> np.ndarray:
     """Each document's leading topic in a short run of LDA, with the large and general topics discounted."""
-    with cores() as spread:
-        sampler = Sampler(counts, number, seed, spread)
-        sampler.set_priors(np.full(number, TOPICS_IN_A_DOCUMENT / number), BETA)
-        for done in range(SWEEPS):
-            sampler.sweep()
-            progress((done + 1) / SWEEPS, "Clustering the documents")
+    sampler = Sampler(counts, number, seed, spread)
+    sampler.set_priors(np.full(number, TOPICS_IN_A_DOCUMENT / number), BETA)
+    for done in range(SWEEPS):
+        sampler.sweep()
+        progress((done + 1) / SWEEPS, "Clustering the documents")
     scale = (1 / np.sqrt(sampler.totals + 1)).astype(np.float32)
     parts = np.array_split(sampler.doc_counts, 1 + len(sampler.doc_counts) // 1024)
     return np.concatenate([(part * scale).argmax(1) for part in parts])
