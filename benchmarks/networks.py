@@ -10,10 +10,10 @@ from sklearn.linear_model import LogisticRegression
 
 import modeling
 from modeling.families.relational import RelationalOptions, graph, sampling
-from modeling.families.relational.testing import MOST_HIDDEN, TOP
+from modeling.families.relational.testing import TOP, hide
 from modeling.progress import silent
 from modeling.retrieval import Ranks
-from modeling.whole_texts import WholeTexts, held_out
+from modeling.whole_texts import WholeTexts
 
 TABLES = {"relational": "links", "collaborative": "libraries", "ideal-point": "votes"}
 Results = dict[tuple[str, str], float]  # By measure and method.
@@ -30,12 +30,8 @@ def as_shown(fit: modeling.TopicFit) -> Results:
 def as_in_the_paper(corpus: modeling.Corpus, topics: int, seed: int) -> Results:
     """Links ranked by the relational model's own link function, and by a regression on products of LDA's shares."""
     texts = WholeTexts.of(corpus)
-    links = graph.adjacency(texts)
-    hidden = held_out(np.diff(links.indptr) > 0, MOST_HIDDEN, seed)
-    rest = texts.without(hidden)
-    wanted, known = links[hidden].multiply(rest.lengths > 0).tocsr(), graph.adjacency(rest)
-    wanted.eliminate_zeros()
-    results = {}
+    hidden, rest, wanted = hide(texts, seed)
+    known, results = graph.adjacency(rest), {}
     for name, weight in {"Link function": None, "Link function, weight 1": 1, "LDA and regression": 0}.items():
         fit = sampling.fit(rest, RelationalOptions(topics, seed, weight), silent)
         shares = rest.shares_in(fit)

@@ -1,31 +1,18 @@
 """Latent Dirichlet allocation, by mean-field variational EM. docs/models/methods.md describes the method."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-
 import numpy as np
 from scipy import sparse
 
 from modeling.corpus import Corpus
-from modeling.family import Aim, Family, Options, Start, option
+from modeling.family import Aim, Family, Start
+from modeling.iterated import MOST_ITERATIONS, IteratedOptions, briefly, memory
 from modeling.progress import Progress
 from modeling.result import TopicFit
 
-TOLERANCE, MOST_ITERATIONS = 2e-4, 500  # Nats per word, gained in an iteration.
-RESUMED_ITERATIONS = 10  # A full run would drift back to the topics that an editor had merged.
+TOLERANCE = 2e-4  # Nats per word, gained in an iteration.
 STEPS, STEP_TOLERANCE = 3, 1e-2  # Each document goes on from where the last iteration left it.
 # The first priors are these parts of the mean count in a cell of their table. Beginning high finds a better bound.
 FIRST_ALPHA, FIRST_ETA, LEAST_FIRST, MOST_FIRST = 0.1, 0.2, 0.02, 0.3
-
-
-@dataclass(frozen=True)
-class IteratedOptions(Options):
-    iterations: int | None = option(
-        None, "Iterations", "Leave blank to stop once the topics settle.", minimum=2, maximum=100_000
-    )
-
-
-Fitting = Callable[[Corpus, IteratedOptions, Progress, Start], TopicFit]
 
 
 def fit(corpus: Corpus, options: IteratedOptions, progress: Progress, start: Start | None = None) -> TopicFit:
@@ -65,22 +52,11 @@ def fit(corpus: Corpus, options: IteratedOptions, progress: Progress, start: Sta
     return TopicFit(corpus, topic_word, documents.shares(), climb.trace("Variational bound per word"), prior=alpha)
 
 
-def briefly(fit: Fitting) -> Fitting:
-    """The same fit, for a start from given topics."""
-    return lambda corpus, options, *rest: fit(corpus, replace(options, iterations=RESUMED_ITERATIONS), *rest)
-
-
 def infer(result: TopicFit, counts: sparse.csr_array) -> np.ndarray:
-    from modeling.kernels.expectation import mean_field_shares
+    from modeling.kernels.fold_in import mean_field_shares
 
     assert result.prior is not None
     return mean_field_shares(result.topic_word, counts, result.prior)
-
-
-def memory(corpus: Corpus, options: Options) -> int:
-    """A value for each cell, and a few tables of float32 for documents, for words and for pairs of topics."""
-    (documents, words), width = corpus.counts.shape, options.topics + 26
-    return 4 * corpus.counts.nnz + 4 * width * (3 * documents + 5 * words + 12 * width) + 60 * documents + 10**6
 
 
 FAMILY = Family(

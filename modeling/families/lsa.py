@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from modeling.corpus import Corpus
-from modeling.families.lda_variational import IteratedOptions, memory
 from modeling.family import Aim, Family
+from modeling.iterated import IteratedOptions, memory
 from modeling.machine import plain_blas
 from modeling.parts.poles import Poles
 from modeling.progress import Progress
@@ -51,8 +51,7 @@ def fit(corpus: Corpus, options: IteratedOptions, progress: Progress) -> TopicFi
 
 
 def infer(result: TopicFit, counts: sparse.csr_array) -> np.ndarray:
-    from modeling.kernels.expectation import used_words
-    from modeling.kernels.products import table
+    from modeling.kernels.products import table, used_words
     from modeling.kernels.runtime import cores
     from modeling.kernels.weighting import weighted
 

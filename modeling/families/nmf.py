@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from modeling.corpus import Corpus
-from modeling.families.lda_variational import MOST_ITERATIONS, IteratedOptions, briefly, memory
 from modeling.family import Aim, Family, Start
+from modeling.iterated import MOST_ITERATIONS, IteratedOptions, briefly, memory
 from modeling.machine import plain_blas
 from modeling.progress import Progress
 from modeling.result import TopicFit

@@ -4,8 +4,7 @@ import numpy as np
 
 from modeling.kernels.gibbs import Sampler
 from modeling.kernels.lanes import LANES, add_to, at_most, load, prefetch, repeat, running, store, total, uniform
-from modeling.kernels.runtime import Spread, kernel
-from modeling.kernels.sweep import unsigned
+from modeling.kernels.runtime import Spread, kernel, unsigned
 from modeling.kernels.walks import Walks, table
 
 AHEAD = 8  # Tokens: how early a word's row is fetched from memory.
@@ -49,9 +48,8 @@ class DatedSampler:
     ) -> float:
         """Resample every token, after `walks.step(word_counts, kept=True)`, and count them again.
 
-        `sums`, shaped like the two tables of counts, receive each token's whole
-        distribution. `only` marks the periods to resample. Returns the mean log probability of a token, given the
-        topics of all the others.
+        `sums`, shaped like the two tables of counts, receive each token's whole distribution. `only` marks the periods
+        to resample. Returns the mean log probability of a token, given the topics of all the others.
         """
         seeds, logs = self._random.integers(2**32, size=len(self.word_counts)).tolist(), np.zeros(len(self.word_counts))
         nothing = np.zeros((0, 0), np.float32)

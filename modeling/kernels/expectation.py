@@ -1,4 +1,4 @@
-"""The E-step that variational LDA, online LDA and pLSA share: deal each document's words out among fixed topics.
+"""The E-step of variational LDA, online LDA, pLSA and new documents: deal a document's words among fixed topics.
 
 A cell goes to the topics in proportion to (its document's weight) × (its word's weight). No distribution is kept for
 it, only its count over the sum of those products, from which the words' expected counts follow in one matrix product.
@@ -8,14 +8,12 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma
 
+from modeling.corpus import lengths_of
 from modeling.kernels.dirichlet import offsets_of, weigh
 from modeling.kernels.elementary import log
 from modeling.kernels.lanes import LANES, larger, load, repeat, store, total
-from modeling.kernels.products import Cells, table, unsigned
-from modeling.kernels.runtime import Spread, cores, kernel
-
-FLOOR = 1e-12  # Added to every word weight of a finished fit, so that a word which no topic has says nothing.
-MOST_STEPS, TOLERANCE = 100, 1e-3  # For a document that begins from even shares.
+from modeling.kernels.products import Cells, table
+from modeling.kernels.runtime import Spread, kernel, unsigned
 
 
 class Documents:
@@ -28,7 +26,7 @@ class Documents:
         self, counts: sparse.csr_array, prior: np.ndarray, spread: Spread, shares: np.ndarray | None = None
     ) -> None:
         self.cells, self.topics = Cells(counts, spread), len(prior)
-        self.lengths = counts @ np.ones(counts.shape[1], np.int32)
+        self.lengths = lengths_of(counts)
         self.parameters = table(len(self.lengths), self.topics, 1 / self.topics if shares is None else shares)
         self.parameters *= self.lengths.astype(np.float32)[:, None]
         self.parameters[:, : self.topics] += prior.astype(np.float32)
@@ -59,28 +57,6 @@ class Documents:
         shares = np.ascontiguousarray(self.parameters[:, : self.topics])
         shares *= ((self.lengths > 0) / shares.sum(1))[:, None]
         return shares
-
-
-def mean_field_shares(topic_word: np.ndarray, counts: sparse.csr_array, prior: np.ndarray) -> np.ndarray:
-    """The shares of new documents, with the topics held at these values."""
-    used, counts = used_words(counts)
-    with cores() as spread:
-        return settled_shares(counts, table(len(used), len(prior), topic_word[:, used].T + FLOOR), prior, spread)
-
-
-def settled_shares(counts: sparse.csr_array, word_weights: np.ndarray, prior: np.ndarray, spread: Spread) -> np.ndarray:
-    documents = Documents(counts, prior, spread)
-    documents.expect(word_weights, prior, MOST_STEPS, TOLERANCE)
-    return documents.shares()
-
-
-def used_words(counts: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
-    """The words that these documents have, and their counts of those alone."""
-    used = np.zeros(counts.shape[1], bool)
-    used[counts.indices] = True
-    columns = (used.cumsum(dtype=np.int32) - 1)[counts.indices]
-    words = np.flatnonzero(used)
-    return words, sparse.csr_array((counts.data, columns, counts.indptr), shape=(counts.shape[0], len(words)))
 
 
 @kernel

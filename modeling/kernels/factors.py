@@ -5,7 +5,7 @@ from scipy import sparse
 
 from modeling.kernels.lanes import padded
 from modeling.kernels.rows import add, dot
-from modeling.kernels.runtime import Spread, csr_arrays, kernel
+from modeling.kernels.runtime import Spread, csr_arrays, in_ranges, kernel
 from modeling.parts.readership import KEPT, UNKNOWN
 
 ROWS_PER_TASK, MOST_STEPS, TOLERANCE = 256, 50, 1e-3
@@ -25,12 +25,7 @@ def solve(
     whiten[:, :topics] = axes / np.sqrt(UNKNOWN * np.maximum(sizes, 0) + pull)
     rows = cells.shape[0]
     solved = np.zeros((rows, padded(topics)), np.float32) if centres is None else centres @ (np.float32(pull) * whiten)
-    arguments = *csr_arrays(cells)[:2], others @ whiten, solved
-
-    def task(number: int) -> None:
-        _descend(number * ROWS_PER_TASK, min((number + 1) * ROWS_PER_TASK, rows), *arguments)
-
-    spread(task, -(-rows // ROWS_PER_TASK))
+    in_ranges(spread, _descend, rows, ROWS_PER_TASK, *csr_arrays(cells)[:2], others @ whiten, solved)
     return solved @ whiten.T
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modeling.kernels.lanes import LANES, larger, load, load_columns, repeat, store
-from modeling.kernels.runtime import Spread, aligned_zeros, kernel
+from modeling.kernels.runtime import Spread, aligned_zeros, kernel, unsigned
 from modeling.machine import threads
 
 SMALLEST_TASK = 512  # Rows.
@@ -52,11 +52,11 @@ def _descend(
             for own in range(used):
                 a, b, c, d = load(aims, own * LANES) * repeat(scales[own]), repeat(0), repeat(0), repeat(0)
                 for other in range(0, used, 4):
-                    line, place = np.uint64(own), np.uint64(other)
+                    line, place = unsigned(own), unsigned(other)
                     a = a - load(now, other * LANES) * repeat(pulls[line, place])
-                    b = b - load(now, (other + 1) * LANES) * repeat(pulls[line, place + np.uint64(1)])
-                    c = c - load(now, (other + 2) * LANES) * repeat(pulls[line, place + np.uint64(2)])
-                    d = d - load(now, (other + 3) * LANES) * repeat(pulls[line, place + np.uint64(3)])
+                    b = b - load(now, (other + 1) * LANES) * repeat(pulls[line, place + unsigned(1)])
+                    c = c - load(now, (other + 2) * LANES) * repeat(pulls[line, place + unsigned(2)])
+                    d = d - load(now, (other + 3) * LANES) * repeat(pulls[line, place + unsigned(3)])
                 store(now, own * LANES, larger((a + b) + (c + d), repeat(0)))
         for own in range(used, width):
             store(now, own * LANES, repeat(0))

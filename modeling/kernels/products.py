@@ -7,12 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from modeling.kernels.lanes import LANES, load, padded, repeat, store
-from modeling.kernels.runtime import Spread, aligned_zeros, csr_arrays, kernel
+from modeling.kernels.runtime import Spread, aligned_zeros, csr_arrays, kernel, unsigned
 from modeling.machine import threads
 
 SMALLEST_TASK = 5_000  # Cells: enough work to be worth handing to a thread.
 SAMPLED_CELLS = 2_000
-unsigned = np.uint64  # An unsigned index spares numba's check for a negative one.
 
 
 def table(rows: int, columns: int, values: np.ndarray | float | None = None) -> np.ndarray:
@@ -21,6 +20,15 @@ def table(rows: int, columns: int, values: np.ndarray | float | None = None) -> 
     if values is not None:
         made[:, :columns] = values
     return made
+
+
+def used_words(counts: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
+    """The words that these documents have, and their counts of those alone."""
+    used = np.zeros(counts.shape[1], bool)
+    used[counts.indices] = True
+    columns = (used.cumsum(dtype=np.int32) - 1)[counts.indices]
+    words = np.flatnonzero(used)
+    return words, sparse.csr_array((counts.data, columns, counts.indptr), shape=(counts.shape[0], len(words)))
 
 
 class Cells:
@@ -122,7 +130,7 @@ def _scatter(
         store(by_word, at, repeat(0))
     for document in range(len(starts) - 1):
         start, stop = starts[document], starts[document + 1]
-        low, high = _first_from(words, start, stop, first), _first_from(words, start, stop, end)
+        low, high = first_from(words, start, stop, first), first_from(words, start, stop, end)
         for at in range(0, width, 2 * LANES):
             other = min(at + LANES, width - LANES)
             own, others = load(by_document, document * width + at), load(by_document, document * width + other)
@@ -134,8 +142,8 @@ def _scatter(
 
 
 @kernel
-def _first_from(words: np.ndarray, start: int, stop: int, word: int) -> int:
-    """A bisection with no branch that depends on the words."""
+def first_from(words: np.ndarray, start: int, stop: int, word: int) -> int:
+    """The first place in a sorted run that holds this word or a later one. No branch depends on the words."""
     span = stop - start
     while span > 1:
         half = span // 2

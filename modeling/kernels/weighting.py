@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from modeling.kernels.products import Cells, unsigned
-from modeling.kernels.runtime import Spread, csr_arrays, kernel
+from modeling.kernels.products import Cells
+from modeling.kernels.runtime import Spread, csr_arrays, kernel, unsigned
 
 
 def rarity_of(counts: sparse.csr_array) -> np.ndarray:

@@ -16,9 +16,7 @@ class Favourites:
 
     readers: np.ndarray = by_topic(0)  # (topics,): how many readers each has
     rows: np.ndarray = by_topic(0)  # (topics, 2, listed)
-    counts: np.ndarray = by_topic(
-        0
-    )  # (topics, 2, listed): how many of those readers keep it; 0 where the list has ended
+    counts: np.ndarray = by_topic(0)  # (topics, 2, listed): those of its readers who keep it; 0 past the list's end
 
 
 @dataclass(frozen=True, eq=False)

@@ -121,6 +121,27 @@ def test_it_can_be_tested_on_held_out_documents(key, fit):
     assert trial.gain > (0.3 if case(key).recovers_lda else 0)
 
 
+def test_its_topics_alone_are_those_of_its_whole_fit(key, fit):
+    if families.get(key).topics_alone:
+        alone = families.topics_alone(fit.corpus, key, **fit.method.options)
+        order, distances = match(fit.topic_word, alone.topic_word)
+        assert distances.max() < 0.1 and hellinger(fit.doc_topic, alone.doc_topic[:, order]).mean() < 0.1
+        assert not alone.validation
+
+
+@pytest.mark.parametrize("limit", [0.6, 0.95])
+def test_a_fit_that_is_stopped_and_resumed_equals_an_unbroken_one(key, fit, tmp_path, limit):
+    def cancel(fraction, activity):
+        if fraction > limit:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        fitted(key, progress=cancel, checkpoint=tmp_path, checkpoint_seconds=0)
+    again = fitted(key, checkpoint=tmp_path)
+    assert np.array_equal(again.topic_word, fit.topic_word) and np.array_equal(again.doc_topic, fit.doc_topic)
+    assert (again.trace, again.validation) == (fit.trace, fit.validation)
+
+
 TINY = {
     "two documents": ([[3, 1, 0, 0], [0, 0, 2, 5]], 2),
     "more topics than words": ([[3, 1, 0], [0, 2, 2], [1, 0, 4]], 40),

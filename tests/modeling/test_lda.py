@@ -64,7 +64,7 @@ def test_a_model_fitted_elsewhere_infers_even_with_words_that_no_topic_has():
 
 
 def test_the_sentence_for_a_paper_names_the_sampler_that_made_the_fit():
-    made, variant = modeling.fit(plant().corpus, topics=5, sweeps=20).method, families.get("lda").variant
-    assert "shifted-tower" in variant(made) and "AD-LDA" not in variant(made)
-    assert "AD-LDA" in variant(replace(made, versions={**made.versions, "distributed": "2026.1"}))
-    assert "shifted-tower" not in variant(replace(made, versions={"Topicarium": "0.1.0"}))
+    made, described = modeling.fit(plant().corpus, topics=5, sweeps=20).method, families.get("lda").described
+    assert "shifted-tower" in described(made) and "AD-LDA" not in described(made)
+    assert "AD-LDA" in described(replace(made, versions={**made.versions, "distributed": "2026.1"}))
+    assert "shifted-tower" not in described(replace(made, versions={"Topicarium": "0.1.0"}))

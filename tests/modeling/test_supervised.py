@@ -7,10 +7,10 @@ import modeling
 from modeling import families
 from modeling.errors import ModelingError
 from modeling.families.supervised import values
-from modeling.families.supervised.regression import Regression
 from modeling.families.supervised.sampling import RIDGE, SupervisedSampler
 from modeling.kernels.runtime import cores
 from modeling.parts.response import expected
+from modeling.regression import Regression
 from tests.columns import with_column
 from tests.planted import corpus_of, draw_counts, match, plant
 

@@ -19,6 +19,12 @@ def fit(corpus: Corpus, options: Options, progress: Progress, start: Start | Non
     return fitting.run(corpus, options, progress, start)
 
 
+def topics_alone(corpus: Corpus, options: Options, progress: Progress) -> TopicFit:
+    from modeling.families.author import fitting
+
+    return fitting.sample(corpus, options, progress)
+
+
 def infer(result: TopicFit, counts: sparse.csr_array) -> np.ndarray:
     """A new text is taken to be by a new author. Its shares are those of its words, without the prior."""
     assert result.prior is not None
@@ -36,8 +42,8 @@ def has_authors(corpus: Corpus, options: Options) -> str:
 def testable(corpus: Corpus) -> np.ndarray:
     """Which documents have words, and an author who has written another text too."""
     assert corpus.authors
-    members, firsts = corpus.authors.members, corpus.sources == np.arange(len(corpus))
-    return (members @ (firsts.astype(np.int32) @ members > 1)) & (corpus.lengths > 0)
+    members = corpus.authors.members
+    return (members @ (corpus.begins_text.astype(np.int32) @ members > 1)) & (corpus.lengths > 0)
 
 
 def remarks(corpus: Corpus, options: Options) -> list[str]:
@@ -83,6 +89,7 @@ FAMILY = Family(
     infer=infer,
     needs=(has_authors,),
     resume=fit,
+    topics_alone=topics_alone,
     aim=Aim.METADATA,
     remarks=remarks,
 )

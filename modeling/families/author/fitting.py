@@ -24,16 +24,16 @@ LEAST_COUNT = 1e-6
 def run(corpus: Corpus, options: Options, progress: Progress, start: Start | None) -> TopicFit:
     """A run from given topics is the shortest, as LDA's is. They have seen every document, so it is not tested."""
     if start or not (spared := Spared.of(corpus, testable(corpus))):
-        return _sampled(corpus, options, progress, start, ROUNDS if start else None)
-    first = _sampled(spared.training, options, stage(progress, 0, 0.7))
+        return sample(corpus, options, progress, start, ROUNDS if start else None)
+    first = sample(spared.training, options, stage(progress, 0, 0.7))
     progress(0.7, "Guessing the authors of documents that were kept back")
     validation, trace, start = scores(first, spared), first.trace, spared.start(first)
     del first
-    whole = _sampled(corpus, options, stage(progress, 0.75, 1), start, FINISHING_SWEEPS)
+    whole = sample(corpus, options, stage(progress, 0.75, 1), start, FINISHING_SWEEPS)
     return replace(whole, trace=continued(trace, whole.trace), validation=validation)
 
 
-def _sampled(
+def sample(
     corpus: Corpus, options: Options, progress: Progress, start: Start | None = None, sweeps: int | None = None
 ) -> TopicFit:
     with cores() as spread:

@@ -19,8 +19,9 @@ def fit(corpus: Corpus, options: lda.LdaOptions, progress: Progress, start: Star
 
     texts = WholeTexts.of(corpus)
     libraries, shares = fitting.libraries_of(texts), texts.shares_in(result)
+    trying = stage(progress, 0.3, 0.85, "Testing on hidden reading")
     with plain_blas():
-        penalties, scores = testing.tested(libraries, shares, options.seed, stage(progress, 0.3, 0.85))
+        penalties, scores = testing.tested(libraries, shares, options.seed, trying)
         readership = fitting.readership(texts.rows, libraries, shares, penalties, stage(progress, 0.85, 1))
     return replace(result, readership=readership, validation=scores)
 
@@ -58,6 +59,7 @@ FAMILY = Family(
     infer=lda.infer,
     needs=(needs_libraries,),
     resume=fit,
+    topics_alone=lda.fit,
     steady=lda.anchored,
     aim=Aim.NETWORKS,
     remarks=remarks,

@@ -71,15 +71,12 @@ def tested(
         return OWN_PENALTIES[0], []
 
     def best(start: np.ndarray, choices: tuple[Penalties, ...], part: Progress) -> tuple[Penalties, Model]:
-        def testing(fraction: float, _: str = "") -> None:
-            part(fraction, "Testing on hidden reading")
-
         merits = []
-        for done, each in enumerate(choices, 1):
-            merits.append(trial.merit(factorise(inner, start, each, silent, TRIAL_ROUNDS)) if trial else 0)
-            testing(0.6 * done / len(choices))
+        for done, each in enumerate(choices):
+            trying = stage(part, 0.6 * done / len(choices), 0.6 * (done + 1) / len(choices))
+            merits.append(trial.merit(factorise(inner, start, each, trying, TRIAL_ROUNDS)) if trial else 0)
         chosen = choices[int(np.argmax(merits))]
-        return chosen, factorise(known, start, chosen, stage(testing, 0.6, 1))
+        return chosen, factorise(known, start, chosen, stage(part, 0.6, 1))
 
     penalties, own = best(shares, OWN_PENALTIES, stage(progress, 0, 0.5))
     noise = FIRST_SPREAD * random.standard_normal(shares.shape, np.float32)

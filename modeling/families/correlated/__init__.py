@@ -6,6 +6,7 @@ from scipy import sparse
 from modeling.corpus import Corpus
 from modeling.families import lda
 from modeling.family import Aim, Family, Options
+from modeling.machine import plain_blas
 from modeling.progress import Progress, stage
 from modeling.result import TopicFit
 
@@ -20,7 +21,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress) -> TopicFit:
     from modeling.kernels.runtime import cores
     from modeling.kernels.schedule import Schedule
 
-    with cores() as spread:
+    with cores() as spread, plain_blas():
         start = Schedule(Sampler(corpus.counts, options.topics, options.seed, spread), stage(progress, 0, STARTING))
         start.run()
         alpha, beta, (doc_counts, word_counts) = start.alpha, start.beta, start.sampler.expected_counts()

@@ -9,10 +9,9 @@ from modeling.corpus import Corpus
 from modeling.families.correlated import laplace
 from modeling.families.correlated.layout import places
 from modeling.kernels.climb import Climb
-from modeling.kernels.expectation import used_words
-from modeling.kernels.fold_in import FLOOR
+from modeling.kernels.fold_in import word_weights
 from modeling.kernels.products import table
-from modeling.kernels.runtime import Spread, cores, csr_arrays, even_edges
+from modeling.kernels.runtime import Spread, cores, csr_arrays, even_edges, in_ranges
 from modeling.machine import threads
 from modeling.parts.correlations import Correlations
 from modeling.progress import Progress
@@ -101,8 +100,7 @@ class Estimate:
 
 def shares_of(counts: sparse.csr_array, topic_word: np.ndarray, prior: Correlations) -> np.ndarray:
     """Each new document's shares at the mode of its posterior."""
-    used, counts = used_words(counts)
-    word_topic = table(len(used), len(topic_word), topic_word[:, used].T + FLOOR)
+    word_topic, counts = word_weights(topic_word, counts)
     modes = np.tile(prior.mean.astype(np.float32), (counts.shape[0], 1))
     with cores() as spread:
         _improve(counts, word_topic, prior, modes, NEW_STEPS, spread)
@@ -112,15 +110,8 @@ def shares_of(counts: sparse.csr_array, topic_word: np.ndarray, prior: Correlati
 def _improve(
     counts: sparse.csr_array, word_topic: np.ndarray, prior: Correlations, modes: np.ndarray, steps: int, spread: Spread
 ) -> float:
-    edges = np.r_[0 : len(modes) : DOCUMENTS_PER_TASK, len(modes)]
-    densities = np.zeros(len(edges) - 1)
     given = *csr_arrays(counts), word_topic, prior.mean.astype(np.float32), _precision(prior), steps, SETTLED, modes
-
-    def task(part: int) -> None:
-        densities[part] = laplace.find_modes(*edges[part : part + 2], *given)
-
-    spread(task, len(densities))
-    return float(densities.sum())
+    return sum(in_ranges(spread, laplace.find_modes, len(modes), DOCUMENTS_PER_TASK, *given))
 
 
 def _centred(matrix: np.ndarray) -> np.ndarray:

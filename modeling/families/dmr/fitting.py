@@ -13,6 +13,7 @@ from modeling.kernels.gibbs import Sampler
 from modeling.kernels.priors import learn_word_prior
 from modeling.kernels.runtime import cores
 from modeling.kernels.schedule import LEAST_BETA, ROUNDS, Schedule
+from modeling.machine import plain_blas
 from modeling.progress import Progress, stage
 from modeling.result import TopicFit
 
@@ -48,7 +49,7 @@ def run(corpus: Corpus, design: Design, options: Options, progress: Progress, st
     """A run from given topics is the shortest, as LDA's is."""
     cells = np.ones(len(design.rows)), (design.rows, design.text_of)
     matrix = (sparse.csr_array(cells, shape=(len(corpus), len(design.texts))) @ design.matrix).astype(np.float32)
-    with cores() as spread:
+    with cores() as spread, plain_blas():
         regression = Regression(matrix, corpus.lengths, spread)
         sampler = Sampler(corpus.counts, options.topics, options.seed, spread)
         schedule = CovariateSchedule(sampler, stage(progress, 0, 0.9), ROUNDS if start else None, regression)

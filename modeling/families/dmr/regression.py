@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import digamma, gammaln
 
-from modeling.kernels.runtime import Spread, kernel
+from modeling.kernels.runtime import Spread, in_ranges, kernel
 
 VARIANCE, INTERCEPT_VARIANCE = 1.0, 100.0  # Of the coefficients' normal priors.
 LEAST_LOG, MOST_LOG = -12.0, 12.0  # Of α. An outlying number would otherwise overflow it.
@@ -30,15 +30,10 @@ class Regression:
     def likelihood(self, coefficients: np.ndarray, counts: np.ndarray) -> tuple[float, np.ndarray]:
         """Its logarithm, and its slope in the logarithm of each document's α, (documents, topics)."""
         table = self.priors(coefficients)
-        masses, tasks = table.sum(1, dtype=np.float64), -(-len(table) // DOCUMENTS_PER_TASK)
-        costs, values = digamma(masses + self.lengths) - digamma(masses), np.zeros(tasks)
-
-        def task(number: int) -> None:
-            some = slice(number * DOCUMENTS_PER_TASK, (number + 1) * DOCUMENTS_PER_TASK)
-            values[number] = _to_slopes(table[some], counts[some], costs[some])
-
-        self.spread(task, tasks)
-        return float(values.sum() + (gammaln(masses) - gammaln(masses + self.lengths)).sum()), table
+        masses = table.sum(1, dtype=np.float64)
+        costs = digamma(masses + self.lengths) - digamma(masses)
+        values = in_ranges(self.spread, _to_slopes, len(table), DOCUMENTS_PER_TASK, table, counts, costs)
+        return float(sum(values) + (gammaln(masses) - gammaln(masses + self.lengths)).sum()), table
 
     def improved(self, coefficients: np.ndarray, counts: np.ndarray, steps: int) -> np.ndarray:
         """A few steps of L-BFGS, each coefficient in units of its rough standard error."""
@@ -58,11 +53,11 @@ class Regression:
 
 
 @kernel
-def _to_slopes(table: np.ndarray, counts: np.ndarray, costs: np.ndarray) -> float:
+def _to_slopes(first: int, end: int, table: np.ndarray, counts: np.ndarray, costs: np.ndarray) -> float:
     """Turn each α into α × (ψ(α + count) − ψ(α) − cost). Returns the sum of log Γ(α + count) − log Γ(α)."""
     value, product = 0.0, 1.0
     used = np.empty(table.shape[1], np.int64)
-    for document in range(len(table)):
+    for document in range(first, end):
         found = 0
         for topic in range(len(used)):  # Most counts are zero, and a branch on each would be mispredicted.
             used[found] = topic

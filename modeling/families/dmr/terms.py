@@ -18,6 +18,7 @@ NUMERIC = 0.9  # A column holds numbers if this part of its cells do. The rest c
 POINTS = 40  # Along a number or time.
 TEXTS_PER_CURVE, MOST_CURVES = 30, 10  # The B-splines that make up the course of time.
 STRAY = 0.005  # This part of the dates at either end is drawn in, so that a mistyped year cannot stretch the curve.
+BUILT_IN = {"date": "dates", "authors": "authors"}  # Covariates that are fields of the corpus, by name.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +39,13 @@ class Term:
 def sources(corpus: Corpus) -> dict[str, str]:
     """Each name by which a covariate could be asked for, and the field of the corpus that it comes from."""
     taken = {name.casefold() for name in corpus.metadata}
-    own = {f"document {name}" if name in taken else name: source for name, source in _OWN.items()}
+    own = {f"document {name}" if name in taken else name: source for name, source in BUILT_IN.items()}
     return own | dict.fromkeys(corpus.metadata, "metadata")
-
-
-_OWN = {"date": "dates", "authors": "authors"}
 
 
 def suitable(corpus: Corpus) -> list[str]:
     """It does not depend on the words, so a refit without some documents has the same choice."""
-    firsts = np.flatnonzero(corpus.sources == np.arange(len(corpus)))
+    firsts = np.flatnonzero(corpus.begins_text)
 
     def suits(name: str, source: str) -> bool:
         if source == "dates":
@@ -133,7 +131,7 @@ def _time(name: str, codes: np.ndarray) -> Term:
     from scipy.interpolate import BSpline
 
     present = codes != dates.UNDATED
-    years = _years(codes[present])
+    years = dates.as_years(codes[present])
     if len(np.unique(years)) < 2:  # All but one date's documents are without words.
         nothing = sparse.csr_array((len(codes), 0))
         return Term(name, "dates", Kind.TIME, nothing, np.zeros((0, 0)), [], ~present)
@@ -150,12 +148,6 @@ def _time(name: str, codes: np.ndarray) -> Term:
     columns, points = _with_missing(basis, present, basis[first[shown]].toarray())
     values = [dates.iso(code) for code in codes[present][first[shown]].tolist()]
     return Term(name, "dates", Kind.TIME, columns, points, values, ~present, distinct[shown].tolist())
-
-
-def _years(codes: np.ndarray) -> np.ndarray:
-    """A date that is known only to its year or month lies in the middle of that."""
-    year, month, day = codes // 10_000, codes // 100 % 100, codes % 100
-    return year + np.where(month, month - 1 + np.where(day, (day - 0.5) / 31, 0.5), 6) / 12
 
 
 def _evenly(distinct: np.ndarray) -> np.ndarray:

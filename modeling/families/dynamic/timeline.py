@@ -68,7 +68,7 @@ class Timeline:
         grain = 10_000 if not (breaks % 10_000).any() else 1  # Breaks at years make periods of whole years.
         first, last = codes[inside].min() // grain * grain, (latest[inside].max() // grain + 1) * grain - 1
         edges = np.c_[np.r_[first, breaks], np.r_[breaks - 1, last]][used].astype(np.int32)
-        middles = np.bincount(of_document[inside], _years(codes[inside])) / np.bincount(of_document[inside])
+        middles = np.bincount(of_document[inside], dates.as_years(codes[inside])) / np.bincount(of_document[inside])
         gaps = np.maximum(np.diff(middles), 1 / 366)
         return cls("", [_name(*pair) for pair in edges.tolist()], edges, of_document, gaps / np.median(gaps))
 
@@ -96,12 +96,6 @@ def _parse(breaks: str) -> dict[str, int]:
             ) from None
         codes[text] = year * 10_000 + (month * 100 + day * (day > 1) if (month, day) != (1, 1) else 0)
     return codes
-
-
-def _years(codes: np.ndarray) -> np.ndarray:
-    """Dates as fractional years. A vague one counts as its middle."""
-    month, day = codes // 100 % 100, codes % 100
-    return codes // 10_000 + np.where(month, (month - 1 + np.where(day, day, 16) / 32) / 12, 0.5)
 
 
 def _name(first: int, last: int) -> str:

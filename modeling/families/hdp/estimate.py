@@ -12,6 +12,7 @@ from modeling.kernels.gibbs import Sampler
 from modeling.kernels.priors import learn_word_prior
 from modeling.kernels.runtime import cores
 from modeling.kernels.schedule import LEAST_BETA, Schedule
+from modeling.machine import plain_blas
 from modeling.parts.growth import Growth
 from modeling.progress import Progress, stage
 from modeling.result import TopicFit
@@ -44,7 +45,7 @@ class Chain(Schedule):
 
 
 def estimate(corpus: Corpus, most: int, least_gain: float, seed: int, progress: Progress) -> TopicFit:
-    with cores() as spread:
+    with cores() as spread, plain_blas():
         sampler = Sampler(corpus.counts, FIRST_TOPICS, seed, spread)
         search = Search(sampler, most, least_gain, np.random.default_rng([seed, 1]))
         search.run(stage(progress, 0, SEARCHING))

@@ -6,6 +6,7 @@ import numpy as np
 
 from modeling.corpus import Corpus
 from modeling.families import lda
+from modeling.families.ideal_point.ballots import Ballots
 from modeling.family import SAMPLING, Aim, Family, Start
 from modeling.machine import plain_blas
 from modeling.options import Options
@@ -19,14 +20,21 @@ FEWEST_VOTERS = FEWEST_BILLS = 3
 def fit(corpus: Corpus, options: Options, progress: Progress, start: Start | None = None) -> TopicFit:
     progress(0, "Preparing the model")
     from modeling.families.ideal_point import fitting, testing
-    from modeling.families.ideal_point.ballots import Ballots
 
     texts = WholeTexts.of(corpus)
     ballots = Ballots.of(texts)
     with plain_blas():
-        scores = testing.scores(texts, ballots, options, stage(progress, 0, 0.45))
+        scores = testing.scores(texts, ballots, options, stage(progress, 0, 0.45, "Testing on hidden votes"))
         result = fitting.fit(texts, ballots, options, stage(progress, 0.45, 1), start)
     return replace(result, validation=scores)
+
+
+def topics_alone(corpus: Corpus, options: Options, progress: Progress) -> TopicFit:
+    from modeling.families.ideal_point import fitting
+
+    texts = WholeTexts.of(corpus)
+    with plain_blas():
+        return fitting.place(texts, Ballots.of(texts), options, progress)[0]
 
 
 def needs_votes(corpus: Corpus, options: Options) -> str:
@@ -73,6 +81,7 @@ FAMILY = Family(
     infer=lda.infer,
     needs=(needs_votes,),
     resume=fit,
+    topics_alone=topics_alone,
     aim=Aim.NETWORKS,
     remarks=remarks,
 )

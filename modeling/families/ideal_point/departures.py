@@ -5,7 +5,7 @@ import numpy as np
 from modeling.families.ideal_point.ballots import Ballots
 from modeling.kernels.lanes import LANES
 from modeling.kernels.rows import add, dot
-from modeling.kernels.runtime import cores, kernel
+from modeling.kernels.runtime import cores, in_ranges, kernel
 
 PENALTY = 2.0  # λ, on |z|
 VOTERS_PER_TASK, MOST_STEPS, PASSES, TOLERANCE = 32, 30, 4, 0.02
@@ -19,12 +19,8 @@ def departures(
     values, evidence = np.zeros((2, ballots.voters, features.shape[1]), np.float32)
     values[:, 0] = positions
     arguments = ballots.starts, ballots.bill, ballots.yes, features, bills[:, 1].copy(), values, evidence
-
-    def task(number: int) -> None:
-        _fit(number * VOTERS_PER_TASK, min((number + 1) * VOTERS_PER_TASK, ballots.voters), *arguments)
-
     with cores() as spread:
-        spread(task, -(-ballots.voters // VOTERS_PER_TASK))
+        in_ranges(spread, _fit, ballots.voters, VOTERS_PER_TASK, *arguments)
     return values[:, 0].astype(np.float64), values[:, 1:].copy(), evidence[:, 1:].copy()
 
 

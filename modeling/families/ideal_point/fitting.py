@@ -35,9 +35,8 @@ class Voted(Steered):
         whiten = np.linalg.cholesky(np.linalg.inv(positions.scatter))
         slopes, gaps = (coefficients @ whiten).astype(np.float32), (positions.bills - positions.expected) @ whiten
         # A few words can move a short text's z̄ far, and the whole gradient would then overshoot.
-        give = np.maximum(voted @ slopes**2 - (voted @ slopes) ** 2, 0).sum(1) / np.maximum(
-            self.texts.lengths[bills], 1
-        )
+        give = np.maximum(voted @ slopes**2 - (voted @ slopes) ** 2, 0).sum(1)
+        give = give / np.maximum(self.texts.lengths[bills], 1)
         gradient = np.zeros_like(means)
         gradient[bills] = (gaps / (1 + give[:, None])).astype(np.float32) @ slopes.T
         return gradient

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from modeling.families.ideal_point.ballots import Ballots
-from modeling.families.supervised.regression import Regression
 from modeling.kernels.runtime import kernel
+from modeling.regression import Regression
 
 FIRST_VARIANCE = 4.0  # Of a and b. It also counts as one bill's worth of evidence on their scatter.
 POWER_STEPS = 20

@@ -15,7 +15,7 @@ ALWAYS_YES, HABIT, UNADJUSTED = "Always yes", "Each voter’s commoner vote", "P
 
 
 def scores(texts: WholeTexts, ballots: Ballots, options: Options, progress: Progress) -> list[Score]:
-    """None where the bills are too few to tell anything."""
+    """There are none where the bills are too few to tell anything."""
     hidden = held_out(texts.lengths[ballots.texts] > 0, MOST_HIDDEN, options.seed)
     on_hidden = np.isin(ballots.bill, hidden)
     part = min(HIDDEN_PART, MOST_HIDDEN_VOTES / len(on_hidden))
@@ -23,7 +23,7 @@ def scores(texts: WholeTexts, ballots: Ballots, options: Options, progress: Prog
     known, rest = ballots.only(~on_hidden & ~spared), texts.without(ballots.texts[hidden])
     if len(hidden) < FEWEST_HIDDEN or np.count_nonzero(rest.lengths[known.texts]) < FEWEST_BILLS:
         return []
-    fit, plain = fitting.place(rest, known, options, lambda fraction, _: progress(fraction, "Testing on hidden votes"))
+    fit, plain = fitting.place(rest, known, options, progress)
     spectrum = fitting.finish(rest, fit, plain).spectrum
     assert spectrum
 
@@ -48,7 +48,7 @@ def scores(texts: WholeTexts, ballots: Ballots, options: Options, progress: Prog
 
     if not len(bills):
         return [on_new_bills]
-    shifts = np.array([spectrum.departures[v] @ spectrum.shares[b] for v, b in zip(old.voter, bills, strict=True)])
+    shifts = np.einsum("vk,vk->v", spectrum.departures[old.voter], spectrum.shares[bills])
     on_known_bills = Score(
         "Surprise at hidden votes on known documents",
         f"That fit also lacked {len(bills):,} votes on the other documents. This is their mean log loss, "

@@ -49,6 +49,12 @@ def fit(corpus: Corpus, options: LabelledOptions, progress: Progress) -> TopicFi
     return fitting.fit(corpus, str(options.labels), _read(corpus, options), options.free_topics, options.seed, progress)
 
 
+def topics_alone(corpus: Corpus, options: LabelledOptions, progress: Progress) -> TopicFit:
+    from modeling.families.labelled import fitting
+
+    return fitting.topics_alone(corpus, _read(corpus, options), options.free_topics, options.seed, progress)
+
+
 def needs_labels(corpus: Corpus, options: LabelledOptions) -> str:
     found = len(_read(corpus, options).labels)
     if found > 1:
@@ -111,6 +117,7 @@ FAMILY = Family(
     remarks=remarks,
     memory=memory,
     fit=fit,
+    topics_alone=topics_alone,
     infer=lda.infer,
     economy="Ask for more documents for a label, or use a smaller vocabulary.",
 )

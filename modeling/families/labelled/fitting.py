@@ -22,22 +22,36 @@ BASELINE = "Always the commonest label"
 
 
 def fit(corpus: Corpus, column: str, carried: Carried, free: int, seed: int, progress: Progress) -> TopicFit:
-    """Unlabelled documents take no part in the sampling: they would draw the labels' topics away to other themes."""
-    labelled, allowed = carried.labelled, carried.members.toarray()
+    labelled, allowed, end = carried.labelled, carried.members.toarray(), 0.25 if free else 1
     most = min(int(np.quantile(allowed.sum(1)[labelled], USUAL, method="higher")), MOST_SUGGESTED)
-    known, end = without_documents(corpus, np.flatnonzero(~labelled)), 0.25 if free else 1
-    result, tested = _tested(known, allowed, most, seed, stage(progress, 0, end))
+    result, tested = _tested(_known(corpus, carried), allowed, most, seed, stage(progress, 0, end))
     suggest, scores = _suggester(result, most), result.validation
     if free:
         del result
-        result = restricted(
-            known, np.c_[allowed, np.ones((len(corpus), free), bool)], seed, stage(progress, end, 1), None
-        )
-    others = without_documents(corpus, np.flatnonzero(labelled)).counts
-    result.doc_topic[~labelled] = lda.infer(result, others[~labelled])
+        result = topics_alone(corpus, carried, free, seed, stage(progress, end, 1))
+    else:
+        result = _with_unlabelled(result, corpus, carried)
+    suggested = suggest(without_documents(corpus, np.flatnonzero(labelled)).counts)
     of_topic = np.r_[np.arange(allowed.shape[1]), np.full(free, FREE)]
-    part = Labels(column, labelled, allowed.sum(0), suggest, suggest(others), tested, of_topic)
-    return replace(result, corpus=corpus, names=np.array(carried.labels + [""] * free), validation=scores, labels=part)
+    part = Labels(column, labelled, allowed.sum(0), suggest, suggested, tested, of_topic)
+    return replace(result, names=np.array(carried.labels + [""] * free), validation=scores, labels=part)
+
+
+def topics_alone(corpus: Corpus, carried: Carried, free: int, seed: int, progress: Progress) -> TopicFit:
+    allowed = np.c_[carried.members.toarray(), np.ones((len(corpus), free), bool)]
+    result = restricted(_known(corpus, carried), allowed, seed, progress, None if free else SWEEPS)
+    return _with_unlabelled(result, corpus, carried)
+
+
+def _known(corpus: Corpus, carried: Carried) -> Corpus:
+    """Unlabelled documents take no part in the sampling: they would draw the labels' topics away to other themes."""
+    return without_documents(corpus, np.flatnonzero(~carried.labelled))
+
+
+def _with_unlabelled(result: TopicFit, corpus: Corpus, carried: Carried) -> TopicFit:
+    rows = np.flatnonzero(~carried.labelled)
+    result.doc_topic[rows] = lda.infer(result, corpus.counts[rows])
+    return replace(result, corpus=corpus)
 
 
 def _tested(

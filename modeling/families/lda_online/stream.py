@@ -14,8 +14,9 @@ from modeling.families.lda_online import OnlineOptions, sample_size
 from modeling.families.lda_online.shuffling import Shuffle
 from modeling.kernels.anchors import anchored_topics
 from modeling.kernels.dirichlet import Posteriors, weigh_words
-from modeling.kernels.expectation import FLOOR, Documents, settled_shares, used_words
-from modeling.kernels.products import table
+from modeling.kernels.expectation import Documents
+from modeling.kernels.fold_in import mean_field_shares
+from modeling.kernels.products import table, used_words
 from modeling.kernels.runtime import Spread
 from modeling.kernels.weighting import as_shares
 from modeling.progress import Forming, Progress, stage
@@ -108,10 +109,9 @@ class Stream:
 
     def _shares(self, topic_word: np.ndarray, progress: Progress) -> np.ndarray:
         """Every document's, in a temporary file that is mapped to memory."""
-        weights = table(topic_word.shape[1], self._topics, topic_word.T + FLOOR)
         with tempfile.TemporaryFile() as file:
             for first, end in self._spans():
-                file.write(settled_shares(self._corpus.counts[first:end], weights, self.alpha, self._spread).data)
+                file.write(mean_field_shares(topic_word, self._corpus.counts[first:end], self.alpha).data)
                 progress(end / len(self._corpus), "Finding each document’s shares")
             file.flush()
             return np.frombuffer(mmap.mmap(file.fileno(), 0), np.float32).reshape(-1, self._topics)

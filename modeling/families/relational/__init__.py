@@ -29,10 +29,16 @@ def fit(corpus: Corpus, options: RelationalOptions, progress: Progress, start: S
     from modeling.families.relational import graph, sampling, suggesting, testing
 
     texts = WholeTexts.of(corpus)
-    scores = testing.scores(texts, options, stage(progress, 0, 0.6))
+    scores = testing.scores(texts, options, stage(progress, 0, 0.6, "Testing on hidden documents"))
     result = sampling.fit(texts, options, stage(progress, 0.6, 1), start)
     network = suggesting.network(texts, result, graph.weight_of(texts, options.link_weight), options.seed)
     return replace(result, network=network, validation=scores)
+
+
+def topics_alone(corpus: Corpus, options: RelationalOptions, progress: Progress) -> TopicFit:
+    from modeling.families.relational import sampling
+
+    return sampling.fit(WholeTexts.of(corpus), options, progress)
 
 
 def needs_links(corpus: Corpus, options: RelationalOptions) -> str:
@@ -71,6 +77,7 @@ FAMILY = Family(
     infer=lda.infer,
     needs=(needs_links,),
     resume=fit,
+    topics_alone=topics_alone,
     aim=Aim.NETWORKS,
     remarks=remarks,
 )

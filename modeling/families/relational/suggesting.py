@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from modeling.families.relational import graph
-from modeling.families.supervised.regression import Regression
 from modeling.machine import plain_blas
 from modeling.parts.network import Network
+from modeling.regression import Regression
 from modeling.result import TopicFit
 from modeling.whole_texts import WholeTexts
 

@@ -1,6 +1,7 @@
 """Hide some documents, with their links, and find those links again from their words alone."""
 
 import numpy as np
+from scipy import sparse
 
 from modeling.families import lda
 from modeling.families.relational import RelationalOptions, graph, sampling, suggesting
@@ -14,13 +15,20 @@ FEWEST_LINKS, MOST_HIDDEN, TOP = 10, 1000, 20
 BASELINE, COMMONEST = "LDA followed by regression", "The most linked documents"
 
 
-def scores(texts: WholeTexts, options: RelationalOptions, progress: Progress) -> list[Score]:
-    """None where the links are too few to tell anything."""
+def hide(texts: WholeTexts, seed: int) -> tuple[np.ndarray, WholeTexts, sparse.csr_array]:
+    """Some linked texts, all the texts without their words, and the links from them to the rest."""
     links = graph.adjacency(texts)
-    hidden = held_out(np.diff(links.indptr) > 0, MOST_HIDDEN, options.seed)
+    hidden = held_out(np.diff(links.indptr) > 0, MOST_HIDDEN, seed)
     rest = texts.without(hidden)
-    wanted, known = links[hidden].multiply(rest.lengths > 0).tocsr(), graph.adjacency(rest)
+    wanted = links[hidden].multiply(rest.lengths > 0).tocsr()
     wanted.eliminate_zeros()
+    return hidden, rest, wanted
+
+
+def scores(texts: WholeTexts, options: RelationalOptions, progress: Progress) -> list[Score]:
+    """There are none where the links are too few to tell anything."""
+    hidden, rest, wanted = hide(texts, options.seed)
+    known = graph.adjacency(rest)
     if min(wanted.nnz, known.nnz // 2) < FEWEST_LINKS:
         return []
 
@@ -29,13 +37,11 @@ def scores(texts: WholeTexts, options: RelationalOptions, progress: Progress) ->
         queries = np.sqrt(texts.shares_as_new(fit, hidden)) * network.affinities
         return Ranks.of(queries, network.roots, wanted, bonus=network.bonus)
 
-    def testing(start: float, end: float) -> Progress:
-        return lambda fraction, _: stage(progress, start, end)(fraction, "Testing on hidden documents")
-
-    own = ranked(sampling.fit(rest, options, testing(0, 0.5)))
+    own = ranked(sampling.fit(rest, options, stage(progress, 0, 0.5)))
+    plain = ranked(lda.fit(rest.corpus, lda.LdaOptions(options.topics, options.seed), stage(progress, 0.5, 1)))
     degrees = np.where(rest.lengths > 0, np.diff(known.indptr), -1.0)
     others = {
-        BASELINE: ranked(lda.fit(rest.corpus, lda.LdaOptions(options.topics, options.seed), testing(0.5, 1))),
+        BASELINE: plain,
         COMMONEST: Ranks.of(np.ones((len(hidden), 1)), degrees[:, None], wanted),
     }
     candidates = int(np.count_nonzero(rest.lengths))

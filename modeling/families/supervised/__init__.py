@@ -1,6 +1,7 @@
 """Supervised LDA: topics shaped to predict a number or a class. docs/models/guided.md describes the method."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,11 +9,15 @@ from modeling.corpus import Corpus
 from modeling.families import lda
 from modeling.families.supervised import values
 from modeling.family import SAMPLING, Aim, Family, Options, option
+from modeling.machine import plain_blas
 from modeling.phrasing import counted, quoted
 from modeling.progress import Progress
 from modeling.result import TopicFit
 from modeling.sparing import untested
 from modeling.whole_texts import texts_among
+
+if TYPE_CHECKING:
+    from modeling.families.supervised.fitting import Fitting
 
 FEWEST_KNOWN = 10
 # A response's pull is as strong as this many words allow. Stronger, it would only memorise short documents.
@@ -46,12 +51,13 @@ class SupervisedOptions(Options):
 
 def fit(corpus: Corpus, options: SupervisedOptions, progress: Progress) -> TopicFit:
     progress(0, "Preparing the model")
-    from modeling.families.supervised.fitting import Fitting  # Loads numba.
+    with plain_blas():
+        return _fitting(corpus, options).run(progress)
 
-    read = _read(corpus, options)
-    usual = float(np.clip(np.median(corpus.lengths[np.isfinite(read.known)]) / WORDS_PER_PULL, 1, MOST_PULL))
-    pull = usual if options.pull is None else options.pull
-    return Fitting(corpus, str(options.response), read, options.topics, options.seed, pull).run(progress)
+
+def topics_alone(corpus: Corpus, options: SupervisedOptions, progress: Progress) -> TopicFit:
+    with plain_blas():
+        return _fitting(corpus, options).shaped_topics(corpus, progress)
 
 
 def needs_values(corpus: Corpus, options: SupervisedOptions) -> str:
@@ -90,6 +96,15 @@ def memory(corpus: Corpus, options: SupervisedOptions) -> int:
     return lda.memory(corpus, lda.LdaOptions(options.topics)) + own + 8 * len(corpus.vocabulary) * options.topics
 
 
+def _fitting(corpus: Corpus, options: SupervisedOptions) -> "Fitting":
+    from modeling.families.supervised.fitting import Fitting  # Loads numba.
+
+    read = _read(corpus, options)
+    usual = float(np.clip(np.median(corpus.lengths[np.isfinite(read.known)]) / WORDS_PER_PULL, 1, MOST_PULL))
+    pull = usual if options.pull is None else options.pull
+    return Fitting(corpus, str(options.response), read, options.topics, options.seed, pull)
+
+
 def _read(corpus: Corpus, options: SupervisedOptions) -> values.Values:
     return values.read(corpus, str(options.response), options.response_kind)
 
@@ -110,5 +125,6 @@ FAMILY = Family(
     remarks=remarks,
     memory=memory,
     fit=fit,
+    topics_alone=topics_alone,
     infer=lda.infer,
 )

@@ -6,7 +6,6 @@ import numpy as np
 
 from modeling.corpus import Corpus
 from modeling.families import lda
-from modeling.families.supervised.regression import Regression
 from modeling.families.supervised.sampling import MOST_ROWS, SupervisedSampler
 from modeling.families.supervised.values import Values
 from modeling.family import Start
@@ -16,6 +15,7 @@ from modeling.kernels.schedule import Schedule
 from modeling.parts.response import Response, expected
 from modeling.parts.validation import Score
 from modeling.progress import Progress, stage
+from modeling.regression import Regression
 from modeling.result import TopicFit
 from modeling.sparing import FINISHING_SWEEPS, Spared, continued
 
@@ -43,14 +43,16 @@ class Fitting:
     def run(self, progress: Progress) -> TopicFit:
         spared = Spared.of(self.corpus, np.isfinite(self.values.known))
         if not spared:
-            return self._finished(self._shaped(self.corpus, progress), np.empty(0, int), Trial(1, *np.empty((2, 0))))
+            untried = Trial(1, np.empty(0), np.empty(0))
+            return self._finished(self.shaped_topics(self.corpus, progress), np.empty(0, int), untried)
         options = lda.LdaOptions(topics=self.topics, seed=self.seed)
-        plain = self._trial(lda.fit(spared.training, options, _named(stage(progress, 0, 0.4))), spared)
-        first = self._shaped(spared.training, stage(progress, 0.4, 0.87))
+        comparing = stage(progress, 0, 0.4, "Fitting plain LDA, to compare with")
+        plain = self._trial(lda.fit(spared.training, options, comparing), spared)
+        first = self.shaped_topics(spared.training, stage(progress, 0.4, 0.87))
         shaped, start = self._trial(first, spared), spared.start(first)
         trace = first.trace
         del first
-        whole = self._shaped(self.corpus, stage(progress, 0.87, 1), start)
+        whole = self.shaped_topics(self.corpus, stage(progress, 0.87, 1), start)
         del start
         whole = replace(whole, trace=continued(trace, whole.trace), validation=self._scores(spared, shaped, plain))
         return self._finished(whole, spared.rows, shaped)
@@ -58,7 +60,7 @@ class Fitting:
     def _rated(self, corpus: Corpus) -> np.ndarray:
         return np.flatnonzero(np.isfinite(self.values.known) & (corpus.lengths > 0))
 
-    def _shaped(self, corpus: Corpus, progress: Progress, start: Start | None = None) -> TopicFit:
+    def shaped_topics(self, corpus: Corpus, progress: Progress, start: Start | None = None) -> TopicFit:
         rows = self._rated(corpus)
 
         def plan(spread: Spread) -> Schedule:
@@ -138,7 +140,3 @@ class Fitting:
 
 def _correlation(first: np.ndarray, second: np.ndarray) -> float:
     return float(np.corrcoef(first, second)[0, 1]) if first.std() and second.std() else 0.0
-
-
-def _named(progress: Progress) -> Progress:
-    return lambda fraction, activity: progress(fraction, "Fitting plain LDA, to compare with")

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from modeling.checkpoints import State
 from modeling.kernels.gibbs import Sampler
 from modeling.kernels.runtime import Spread
 
@@ -32,19 +33,20 @@ class SupervisedSampler(Sampler):
         super().__init__(counts, topics, seed, spread)
         centred = targets - targets.mean(0)
         self._targets = (centred / (np.sqrt(centred.var(0).sum()) or 1)).astype(np.float32)
-        self._rows, self._pull, self._steering = rows, pull, True
+        self._rows, self._pull = rows, pull
         self._forces = np.zeros_like(self._targets)  # λ
         self._lengths = self.tiles.lengths[rows, None].astype(np.float32)
 
     def sweep(self, average: bool = False) -> float:
-        if self._steering:
-            self.steer()
+        self.steer()
         return super().sweep(average)
 
-    def start_from(self, doc_topic: np.ndarray, topic_word: np.ndarray) -> None:
-        self._steering = False  # The counts are still random.
-        super().start_from(doc_topic, topic_word)
-        self._steering = True
+    def state(self) -> State:
+        return super().state() | {"forces": self._forces}
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        self._forces[:] = state["forces"]
 
     def steer(self) -> None:
         """Set the tilt from the present counts."""

@@ -27,7 +27,7 @@ class Values:
 
 
 def suitable(corpus: Corpus) -> list[str]:
-    firsts = corpus.sources == np.arange(len(corpus))
+    firsts = corpus.begins_text
     return [name for name, column in corpus.metadata.items() if _suits(column, _sizes(column, firsts))]
 
 

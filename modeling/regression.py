@@ -1,4 +1,4 @@
-"""From topic shares to a number or a class. The supervised topics and their baseline are read in this same way."""
+"""From topic shares to a number or a class. A model's topics and its baseline's are read in this same way."""
 
 from dataclasses import dataclass
 
