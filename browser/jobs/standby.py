@@ -5,15 +5,12 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 
 from django.db import connection
 
-from browser.database.direct import despite_outage
-from browser.jobs import queue, tasks
-from browser.jobs.attempt import Attempt
-from browser.jobs.heartbeat import beating
+from browser.jobs import tasks
 from browser.jobs.processes import Child, hear_parent, spawn
 from browser.models import Job
 from modeling import Corpus, families
@@ -38,7 +35,9 @@ class Standby:
             self._ready = None
         if not child or child.poll() is not None:
             child = spawn("run_job")
-        hand_over(child, job)
+        assert child.stdin
+        with suppress(BrokenPipeError):  # It has just died, as the worker will see.
+            child.stdin.write(f"{job.pk} {job.attempt}".encode())
         return child
 
     def _start(self) -> None:
@@ -50,29 +49,13 @@ class Standby:
 
 
 @contextmanager
-def warming_up() -> Iterator[Child]:
-    """For a command: a process that gets ready for a job while the block does other work, and ends with the block."""
+def compiling() -> Iterator[None]:
+    """For a command: another process compiles the commonest kernels while the block runs, and ends with it."""
     with spawn("run_job", "--warm-up", stdout=subprocess.DEVNULL) as child:
         try:
-            yield child
+            yield
         finally:
             child.kill()
-
-
-def hand_over(child: Child, job: Job) -> None:
-    assert child.stdin
-    with suppress(BrokenPipeError):  # It has just died, as `see_through` will find.
-        child.stdin.write(f"{job.pk} {job.attempt}".encode())
-
-
-def see_through(child: Child, job: Job) -> None:
-    """Keep the job's heart beating until its process ends, and then clear up after it."""
-    with child, beating(job, stop=child.kill):
-        child.wait()
-    with closing(connection), despite_outage():  # The sweep will find a job that this leaves running.
-        # If the child said how it ended, this changes nothing.
-        queue.lose(job, f"The job's process ended suddenly (code {child.returncode}). The machine may lack memory.")
-        Attempt(job).clear_up()
 
 
 def await_job(*, warm_up: bool) -> Job | None:
@@ -87,19 +70,17 @@ def await_job(*, warm_up: bool) -> Job | None:
     threading.Thread(target=listen, daemon=True).start()
     if warm_up:
         connection.close()  # The wait may be long.
-        for _ in _warming():
-            if not heard.empty():
-                break
+        _warm_up()
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Closing the pipe says "ready".
     job, attempt = map(int, heard.get().split())
     return Job.objects.filter(pk=job, attempt=attempt, state=Job.State.RUNNING).first()
 
 
-def _warming() -> Iterator[object]:
-    """Load the commonest jobs and their kernels, in steps. What this compiles is kept on disk, for every process."""
-    yield tasks.named("ingest")
+def _warm_up() -> None:
+    """Load the commonest jobs and their kernels. What this compiles is kept on disk, for every process."""
+    tasks.named("ingest")
     corpus = Corpus.from_counts([[2, 1, 0], [0, 1, 2]], ["north", "south", "east"])
-    yield (result := families.fit(corpus, topics=2))
-    yield verdicts.check(result, tokens.draw(result))
-    yield index.build(result)
-    yield result.transform(["north"])
+    result = families.fit(corpus, topics=2)
+    verdicts.check(result, tokens.draw(result))
+    index.build(result)
+    result.transform(["north"])

@@ -12,8 +12,9 @@ from django.db import connection
 from browser.database.direct import OUTAGES, despite_outage, empty_log
 from browser.jobs import broker, leftovers, queue, sharing
 from browser.jobs.attempt import Attempt
+from browser.jobs.heartbeat import beating
 from browser.jobs.processes import Child
-from browser.jobs.standby import Standby, see_through
+from browser.jobs.standby import Standby
 from browser.jobs.tasks import fits_a_model
 from browser.models import Job
 from browser.models.job import worker_sign
@@ -71,8 +72,14 @@ def _take(job: Job, *, guest: bool = False) -> Child | None:
 
 
 def _see_through(child: Child) -> None:
+    job = children[child]
     try:
-        see_through(child, children[child])
+        with child, beating(job, stop=child.kill):
+            child.wait()
+        with closing(connection), despite_outage():  # The sweep will find a job that this leaves running.
+            # If the child said how it ended, this changes nothing.
+            queue.lose(job, f"The job's process ended suddenly (code {child.returncode}). The machine may lack memory.")
+            Attempt(job).clear_up()
     finally:
         del children[child]
         look_round.set()

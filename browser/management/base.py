@@ -11,7 +11,6 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from browser.jobs import foreground, leftovers, queue
-from browser.jobs.processes import Child
 from browser.models import Corpus, Fit, Job
 from browser.models.job import has_worker
 from browser.models.stored import slug_of
@@ -46,11 +45,11 @@ class ProductCommand(BaseCommand):
         parser.format_usage = lambda: ""  # Keeps a mistyped option's message to its one line.
         return parser
 
-    def run_job(self, job: Job, child: Child | None = None) -> Job:
-        """Run a new job now: here, or in a `child` that stands by."""
+    def run_job(self, job: Job) -> Job:
+        """Run a new job here and now."""
         self.began = self.began or timezone.now()
         with self.progress_bar() as progress:
-            return foreground.run(job, progress, child)
+            return foreground.run(job, progress)
 
     @contextmanager
     def progress_bar(self) -> Iterator[Progress]:

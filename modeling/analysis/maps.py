@@ -11,6 +11,7 @@ from modeling.kernels.lanes import LANES, add_to, at_most, load, padded, repeat,
 from modeling.kernels.runtime import aligned_zeros, kernel
 
 STEPS, BISECTIONS = 300, 12
+EXAGGERATION = 2.0  # Of the early pull. Much more shrinks a few dozen points to one, and their order is lost.
 NEGLIGIBLE = 12.0  # A neighbour whose weight is this many nats below the nearest's has none.
 FAR = 1e8  # Where the points that only pad a row lie, too far off to push or pull.
 MOST_COLUMNS = 16
@@ -79,7 +80,7 @@ def _affinities(squared: np.ndarray, entropy: float, result: np.ndarray) -> None
 def _descend(places: np.ndarray, velocity: np.ndarray, forces: np.ndarray, affinities: np.ndarray) -> None:
     count = len(affinities)
     for step in range(STEPS):
-        exaggeration, momentum = (8.0, 0.5) if step < STEPS // 4 else (1.0, 0.9)
+        exaggeration, momentum = (EXAGGERATION, 0.5) if step < STEPS // 4 else (1.0, 0.9)
         nearness = _forces(places, affinities, forces)
         for axis in range(2):
             for point in range(count):

@@ -1,4 +1,4 @@
-"""Keeping compiled code on disk. This amends two of numba's own methods, for want of a public way."""
+"""Keeping compiled code on disk. This amends numba's own cache, for want of a public way."""
 
 import hashlib
 import re
@@ -24,6 +24,13 @@ class KernelCache(FunctionCache):
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        """Two processes that save at once could give one file to code for different types."""
+        from filelock import FileLock
+
+        with FileLock(Path(self.cache_path, "kernels.lock")):
+            super().save_overload(sig, data)
 
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
         """numba would watch only the kernel's own file, though its code holds that of every kernel that it calls."""

@@ -2,7 +2,6 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
 from browser.formats import percent
-from browser.jobs.processes import Child
 from browser.jobs.tasks import fit
 from browser.management.base import ProductCommand, find_corpus
 from browser.models import Corpus
@@ -25,13 +24,11 @@ class Command(ProductCommand):
         fit_and_print(self, find_corpus(corpus), name, model, given_options(given))
 
 
-def fit_and_print(
-    command: ProductCommand, corpus: Corpus, name: str, model: str, options: dict[str, Any], child: Child | None = None
-) -> None:
+def fit_and_print(command: ProductCommand, corpus: Corpus, name: str, model: str, options: dict[str, Any]) -> None:
     job, say = fit.job(corpus, name, model, options), command.stdout.write
     for remark in families.remarks(corpus.prepared, model, **options):
         say(remark)
-    made = corpus.fits.get(slug=slug_of(command.run_job(job, child).arguments["name"]))
+    made = corpus.fits.get(slug=slug_of(command.run_job(job).arguments["name"]))
     names = made.result.names
     for topic in made.topics.all():
         label = f"{topic.label}: " if names is not None and names[topic.number - 1] else ""

@@ -11,7 +11,7 @@ from browser.jobs.tasks import ingest
 from browser.management import side_tables
 from browser.management.base import ProductCommand, find_corpus
 from browser.management.commands.fit import fit_and_print
-from browser.models import Corpus
+from browser.models import Corpus, Fit
 from browser.uploads import Upload
 from modeling import ModelingError, families, machine
 from modeling.options import Options
@@ -21,7 +21,6 @@ from modeling.readers.side import Ids
 from modeling.text import languages
 
 LISTED_ENTRIES = 12
-LONG_READ_BYTES = 3_000_000
 
 
 class Command(ProductCommand):
@@ -53,7 +52,8 @@ class Command(ProductCommand):
             upload = Upload.new()
             stack.callback(upload.discard)
             upload.stage(paths)
-            fitter = stack.enter_context(standby.warming_up()) if topics and takes_a_while(upload) else None
+            if topics and machine.most_threads() > 1 and not Fit.objects.exists():  # Perhaps nothing is compiled yet.
+                stack.enter_context(standby.compiling())
             reading = ingest.look(upload, choices, existing)
             self.print_columns(reading, choices)
             job = ingest.job(upload, reading, existing or name, language=language, passage_words=passage_words)
@@ -65,7 +65,7 @@ class Command(ProductCommand):
             corpus = find_corpus(name)
             self.print_outcome(corpus, reading)
             if topics:
-                fit_and_print(self, corpus, "", families.DEFAULT, {"topics": topics}, fitter)
+                fit_and_print(self, corpus, "", families.DEFAULT, {"topics": topics})
 
     def print_columns(self, reading: Reading, given: Choices) -> None:
         roles = reports.roles(reading)
@@ -89,11 +89,6 @@ class Command(ProductCommand):
         self.stdout.write(f"{corpus.slug} has {size} and {counted(len(prepared.vocabulary), 'different word')}.")
         if not corpus.passage_words and (words := reading.suggested_passage_words):
             self.stdout.write(f"These texts are long. Importing with --passage-words {words} gives sharper topics.")
-
-
-def takes_a_while(upload: Upload) -> bool:
-    """Whether a second process can start, and load or compile the model on a spare core, while this is read."""
-    return machine.most_threads() > 1 and sum(file.size for file in upload.files if not file.problem) > LONG_READ_BYTES
 
 
 def ids_after(reading: Reading, existing: Corpus | None) -> Ids:
