@@ -1,4 +1,4 @@
-"""Naming a corpus. Addresses are shared by the whole site, but an editor is told only of their own corpora.
+"""Naming corpora and fits. The whole site shares addresses, but an editor is told only of their own corpora.
 
 An editor of None is a command, which reaches every corpus and means exactly the address that it names.
 """
@@ -7,11 +7,12 @@ from itertools import count
 
 from django.contrib.auth.models import User
 
-from browser.models import Corpus, Job
+from browser.models import Corpus, Fit, Job
 from browser.models.stored import SLUG_LENGTH, slug_of
 from modeling import ModelingError
 
 TITLE_LENGTH = 200
+MAKING_FITS = ("fit", "import_model", "refit", "update")  # The tasks whose `name` will be a fit's.
 
 
 def own_corpus(name: str, editor: User | None) -> Corpus | None:
@@ -47,6 +48,21 @@ def free_slug(name: str, editor: User | None) -> str:
         for each in slugs
         if not (Corpus.objects.filter(slug=each).exists() or jobs.filter(corpus_slug=each).exists())
     )
+
+
+def free_fit_name(corpus: Corpus | None, name: str, default: str = "") -> str:
+    """The name, if a new fit may have it. In place of an empty one, the default, numbered if need be."""
+    taken: set[str] = set()
+    if corpus:  # Or it is yet to be made.
+        coming = Job.objects.active().filter(corpus_slug=corpus.slug, task__in=MAKING_FITS)
+        taken = {*corpus.fits.values_list("slug", flat=True), *(slug_of(each.arguments["name"]) for each in coming)}
+    numbered = (default + (f" ({number})" if number > 1 else "") for number in count(1))
+    name = name or next(each for each in numbered if slug_of(each) not in taken)
+    if not slug_of(name) or len(name) > Fit.TITLE_LENGTH:
+        raise ModelingError(f"A fit's name needs a letter or digit, and at most {Fit.TITLE_LENGTH} characters.")
+    if corpus and slug_of(name) in taken:
+        raise ModelingError(f"{corpus.slug} already has a fit called {slug_of(name)}. Choose another name.")
+    return name
 
 
 def _stem(slug: str) -> str:

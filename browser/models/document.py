@@ -1,4 +1,4 @@
-from django.db import models
+from django.db import connection, models
 
 from browser.models.corpus import Corpus
 from browser.models.fields import OrderedJSONField
@@ -31,9 +31,21 @@ class Document(models.Model):
         if not numbers:
             return {}
         columns = f"id, corpus_id, number, identifier, title, date, passage, length, opening{', text' * text}"
-        among = f"corpus_id = %s AND number IN ({', '.join(['%s'] * len(numbers))})"
-        query = f"SELECT authors, metadata, {columns} FROM {cls._meta.db_table} WHERE {among}"
-        return {each.number: each for each in cls.objects.raw(query, [corpus, *numbers])}
+        found = cls.objects.raw(f"SELECT authors, metadata, {columns} {cls._among(numbers)}", [corpus, *numbers])
+        return {each.number: each for each in found}
+
+    @classmethod
+    def headings(cls, corpus: int, numbers: list[int]) -> list[str]:
+        """In rising order. For thousands, building the query and the instances would take most of a page's time."""
+        if not numbers:
+            return []
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT title, number, passage {cls._among(numbers)} ORDER BY number", [corpus, *numbers])
+            return [cls.heading(*each) for each in cursor.fetchall()]
+
+    @classmethod
+    def _among(cls, numbers: list[int]) -> str:
+        return f"FROM {cls._meta.db_table} WHERE corpus_id = %s AND number IN ({', '.join(['%s'] * len(numbers))})"
 
     @staticmethod
     def heading(title: str, number: int, passage: int) -> str:

@@ -11,8 +11,13 @@ from django.urls import resolve
 
 from browser.jobs import queue
 from browser.jobs.attempt import Attempt
+from browser.jobs.tasks import fit as fit_task
+from browser.jobs.tasks import import_model
 from browser.management.base import find_fit
 from browser.models import Corpus, Document, Job
+from browser.uploads import Upload
+from modeling import ModelingError
+from modeling.readers import Choices
 from tests import elsewhere
 from tests.browser import shelves
 
@@ -60,6 +65,18 @@ def test_a_failed_import_leaves_nothing(corpus, tmp_path):
         imported(tmp_path)
     assert list(Corpus.objects.all()) == [corpus] and not corpus.fits.exists()
     assert set((settings.DATA / "uploads").glob("*")) == held
+
+
+def test_an_import_and_a_fit_cannot_both_wait_for_one_name(corpus):
+    """Whichever ended second would lose all its work."""
+    makers = [
+        lambda name: fit_task.job(corpus, name, "lda", {"topics": 4}),
+        lambda name: import_model.job(Upload("0" * 24), "letters", name, Choices()),
+    ]
+    for name, (first, second) in {"one": makers, "two": makers[::-1]}.items():
+        first(name).save()
+        with pytest.raises(ModelingError, match="already has a fit"):
+            second(name)
 
 
 def test_an_export_invents_no_counts(db, tmp_path):

@@ -1,14 +1,13 @@
 """Fit a model to a corpus."""
 
 from contextlib import suppress
-from itertools import count
 from typing import Any
 
+from browser import names
 from browser.jobs import fits
 from browser.jobs.attempt import Attempt
 from browser.jobs.tasks import held_out
 from browser.models import Corpus, Fit, Job, Visibility
-from browser.models.stored import slug_of
 from modeling import ModelingError, families
 from modeling.progress import stage
 
@@ -16,22 +15,9 @@ from modeling.progress import stage
 def job(corpus: Corpus, name: str, model: str, options: dict[str, Any], *, publish: bool = False, **fields: Any) -> Job:
     """An unsaved job, or the reason why it could not succeed. Without a name, it gets one that is free."""
     topics = families.check(corpus.prepared, model, **options).topics
-    name = free_name(corpus, name, f"{topics} topics" if families.get(model).sized else model)
+    name = names.free_fit_name(corpus, name, f"{topics} topics" if families.get(model).sized else model)
     arguments = {"name": name, "model": model, "options": options, "publish": publish}
     return Job(task="fit", title=f"Fitting {name} to {corpus}", arguments=arguments, corpus_slug=corpus.slug, **fields)
-
-
-def free_name(corpus: Corpus, name: str, default: str) -> str:
-    """The name, if a new fit may have it. In place of an empty one, the default, numbered if need be."""
-    waiting = Job.objects.active().filter(corpus_slug=corpus.slug, task__in=["fit", "refit", "update"])
-    taken = {*corpus.fits.values_list("slug", flat=True), *(slug_of(each.arguments["name"]) for each in waiting)}
-    names = (default + (f" ({number})" if number > 1 else "") for number in count(1))
-    name = name or next(each for each in names if slug_of(each) not in taken)
-    if not slug_of(name) or len(name) > Fit.TITLE_LENGTH:
-        raise ModelingError(f"A fit's name needs a letter or digit, and at most {Fit.TITLE_LENGTH} characters.")
-    if slug_of(name) in taken:
-        raise ModelingError(f"{corpus.slug} already has a fit called {slug_of(name)}. Choose another name.")
-    return name
 
 
 def run(attempt: Attempt, name: str, model: str, options: dict[str, Any], publish: bool) -> None:

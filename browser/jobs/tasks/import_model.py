@@ -12,9 +12,7 @@ from browser import names
 from browser.jobs import corpora, fits
 from browser.jobs.attempt import Attempt
 from browser.models import Fit, Job, Topic
-from browser.models.stored import slug_of
 from browser.uploads import Upload
-from modeling import ModelingError
 from modeling.document import Document
 from modeling.exchange import Imported, import_model
 from modeling.progress import Progress, stage
@@ -25,12 +23,9 @@ CHANGES_CORPUS = True
 
 def job(upload: Upload, corpus: str, name: str, choices: Choices, revise_url: str = "") -> Job:
     """An unsaved job, or the reason why it could not succeed."""
-    if not slug_of(name) or len(name) > Fit.TITLE_LENGTH:
-        raise ModelingError(f"A fit's name needs a letter or digit, and at most {Fit.TITLE_LENGTH} characters.")
     existing = names.own_corpus(corpus, upload.sender)
+    name = names.free_fit_name(existing, name)
     slug = existing.slug if existing else names.free_slug(corpus, upload.sender)
-    if existing and existing.fits.filter(slug=slug_of(name)).exists():
-        raise ModelingError(f"{existing.slug} already has a fit called {slug_of(name)}. Choose another name.")
     arguments = {"upload": upload.token, "name": name, "choices": asdict(choices), "revise_url": revise_url}
     arguments["new_title"] = "" if existing else corpus
     title = f"Importing {name} into {existing or corpus}"

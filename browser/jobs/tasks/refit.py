@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from browser import names
 from browser.jobs import fits
 from browser.jobs.attempt import Attempt
-from browser.jobs.tasks.fit import free_name, queue_held_out
+from browser.jobs.tasks.fit import queue_held_out
 from browser.models import Change, Fit, Job, Topic
 from modeling import TopicFit
 from modeling.analysis import matching
@@ -33,7 +34,7 @@ def job(fit: Fit, name: str, **fields: Any) -> Job:
     changes = list(fit.changes.all())
     revision = revision_of(changes)
     revision.check(fit.result)
-    name = free_name(fit.corpus, name, f"{revision.topics(fit.result)} topics, revised")
+    name = names.free_fit_name(fit.corpus, name, f"{revision.topics(fit.result)} topics, revised")
     planned = [each.pk for each in changes]
     arguments = {"fit": fit.pk, "name": name, "revision": asdict(revision), "changes": planned}
     title = f"Refitting {fit.title} as {name}"

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from browser import names
 from browser.jobs import queue
 from browser.jobs.attempt import Attempt
 from browser.jobs.tasks import fit
@@ -19,7 +20,7 @@ def comparison(
     numbers = sorted(set(numbers)) or choosing.usual_numbers(corpus.prepared)
     choosing.check(corpus.prepared, model, numbers, **options)
     if fit_name:
-        fit.free_name(corpus, fit_name, "")
+        names.free_fit_name(corpus, fit_name)
     return Comparison(
         corpus=corpus, prepared=corpus.folder, model=model, options=options, numbers=numbers, fit_name=fit_name
     )

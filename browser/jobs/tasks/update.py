@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from browser import names
 from browser.jobs import fits
 from browser.jobs.attempt import Attempt
-from browser.jobs.tasks.fit import free_name
 from browser.jobs.tasks.refit import store_successor
 from browser.models import Fit, Job
 from modeling import Corpus, ModelingError
@@ -20,7 +20,7 @@ def job(fit: Fit, name: str, **fields: Any) -> Job:
     if fit.corpus.document_count <= fit.document_count:
         raise ModelingError(f"No documents have been added to {fit.corpus.slug} since this fit was made.")
     updating.check(fit.result, fit.corpus.prepared)
-    name = free_name(fit.corpus, name, default_name(fit))
+    name = names.free_fit_name(fit.corpus, name, default_name(fit))
     arguments, title = {"fit": fit.pk, "name": name}, f"Updating {fit.title} as {name}"
     return Job(task="update", title=title, arguments=arguments, corpus_slug=fit.corpus.slug, **fields)
 

@@ -55,9 +55,8 @@ def entries(
 
 
 def titles(site: Site, rows: np.ndarray) -> list[str]:
-    """Of rows in rising order. From bare values: thousands of model instances would take most of a page's time."""
-    found = site.fit.corpus.documents.filter(number__in=(rows + 1).tolist()).order_by("number")
-    return [Document.heading(*each) for each in found.values_list("title", "number", "passage")]
+    """Of rows in rising order."""
+    return Document.headings(site.fit.corpus_id, (rows + 1).tolist())
 
 
 def neighbours(site: Site, shares: np.ndarray, allowed: np.ndarray, count: int = 10) -> list[Neighbour]:
