@@ -83,11 +83,14 @@ def test_a_posterior_covariance_is_the_pseudo_inverse_of_the_curvature():
 
 def test_a_token_is_left_out_of_the_counts_that_place_it():
     word, one_token, shares = np.array([0.004, 0.02]), np.array([0.002, 0.0001]), np.array([0.7, 0.3])
-    chance = brentq(lambda chance: (shares * word / (chance + shares * one_token)).sum() - 1, 1e-9, 1)
+    precision = np.array([[2, -2], [-2, 2]])
+    own = one_token + word / (precision.diagonal() + 3 * shares)
+    chance = brentq(lambda chance: (shares * word / (chance + shares * own)).sum() - 1, 1e-9, 1)
     sums, modes = table(1, 2), np.log([shares]).astype(np.float32)
     cells = csr_arrays(sparse.csr_array([[3]]))
-    laplace.count_words(0, 1, *cells, table(1, 2, word), table(1, 2, one_token), modes, sums)
-    assert np.allclose(sums[0, :2], 3 * shares * word / (chance + shares * one_token), rtol=1e-3)
+    document = np.float32([3]), table(2, 2, precision), modes
+    laplace.count_words(0, 1, *cells, table(1, 2, word), table(1, 2, one_token), *document, sums)
+    assert np.allclose(sums[0, :2], 3 * shares * word / (chance + shares * own), rtol=1e-3)
 
 
 @pytest.mark.parametrize("topics", [2, 3, 24, 60])

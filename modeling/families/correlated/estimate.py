@@ -31,7 +31,7 @@ class Estimate:
     ) -> None:
         """Start from shares in proportion to `weights`, whose memory it takes over, and these counts of words."""
         self._corpus, self._beta, self._spread, self._topics = corpus, np.float32(beta), spread, weights.shape[1]
-        self._modelled = corpus.lengths > 0
+        self._modelled, self._lengths = corpus.lengths > 0, corpus.lengths.astype(np.float32)
         rows = np.flatnonzero(self._modelled)
         most = int(np.clip(SAMPLING_WORK / self._topics**3, FEWEST_SAMPLED, MOST_SAMPLED))
         self._sample = np.sort(np.random.default_rng(0).permutation(rows)[:most])
@@ -66,10 +66,9 @@ class Estimate:
         """The mean of the documents' posterior covariances, and of their log determinants."""
         precision, parts = _precision(self.prior), np.array_split(self._sample, SAMPLING_TASKS)
         sums, logs = np.zeros((len(parts), *precision.shape)), np.zeros(len(parts))
-        lengths = np.array(self._corpus.lengths, np.float32)
 
         def task(part: int) -> None:
-            logs[part] = laplace.add_covariances(parts[part], lengths, self.modes, precision, sums[part])
+            logs[part] = laplace.add_covariances(parts[part], self._lengths, self.modes, precision, sums[part])
 
         self._spread(task, len(parts))
         return sums.sum(0)[:, : self._topics] / len(self._sample), logs.sum() / len(self._sample)
@@ -87,7 +86,8 @@ class Estimate:
 
     def _learn_topics(self) -> None:
         sums, edges = table(*self.word_topic.shape), self._word_edges
-        given = *csr_arrays(self._corpus.counts), self.word_topic, self._one_token, self.modes, sums
+        documents = self._lengths, _precision(self.prior), self.modes
+        given = *csr_arrays(self._corpus.counts), self.word_topic, self._one_token, *documents, sums
         self._spread(lambda part: laplace.count_words(*edges[part : part + 2], *given), len(edges) - 1)
         self._set_topics(sums)
 

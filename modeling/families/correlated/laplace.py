@@ -85,19 +85,24 @@ def count_words(
     counts: np.ndarray,
     word_topic: np.ndarray,
     one_token: np.ndarray,
+    lengths: np.ndarray,
+    precision: np.ndarray,
     modes: np.ndarray,
     sums: np.ndarray,
 ) -> None:
     """Add to these rows of `sums` each word's expected count in each topic.
 
     A token must not vouch for itself, or rare words stick where they are. `one_token` is what one adds to a word's
-    probability in each topic. With its own part r left out, r = θ (φ − r × one_token) / Z; that is solved for r, and
+    probability φ in each topic. It also adds to its document's log share, by 1 over the curvature there. With its own
+    part r left out of both, r = θ (φ − r × (one_token + φ / curvature)) / Z to first order. That is solved for r, and
     Z, which makes the parts total 1, is found by iteration.
     """
     width = word_topic.shape[1]
-    shares, parts = np.zeros(width, np.float32), np.zeros(width, np.float32)
+    shares, parts, give = np.zeros(width, np.float32), np.zeros(width, np.float32), np.zeros(width, np.float32)
     for document in range(len(modes)):
         _softmax(modes[document], shares)
+        for topic in range(len(precision)):
+            give[topic] = 1 / (precision[topic, topic] + lengths[document] * shares[topic])
         for cell in range(starts[document], starts[document + 1]):
             if not first_word <= words[cell] < end_word:
                 continue
@@ -105,8 +110,8 @@ def count_words(
             for _ in range(LEAVING_OUT_STEPS):
                 chance, masses = chance * mass, repeat(0)
                 for at in range(0, width, LANES):
-                    share = load(shares, at)
-                    part = share * load(word_topic, row + at) / (repeat(chance) + share * load(one_token, at))
+                    share, weight = load(shares, at), load(word_topic, row + at)
+                    part = share * weight / (repeat(chance) + share * (load(one_token, at) + weight * load(give, at)))
                     store(parts, at, part)
                     masses = masses + part
                 mass = total(masses)
