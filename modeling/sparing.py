@@ -43,14 +43,15 @@ class Spared:
         tested = f"{passages}{self.texts:,} documents"
         return f"Measured on {tested} that were kept back while the model learned.{doubt(self.texts)}"
 
-    def start(self, fit: TopicFit) -> Start:
-        """Where a fit of the whole corpus begins, given one of the training corpus. It takes over that fit's shares."""
-        from modeling.kernels.fold_in import fold_in  # Loads numba.
 
-        assert fit.prior is not None
-        rows = np.flatnonzero(self.corpus.lengths > self.training.lengths)
-        fit.doc_topic[rows] = fold_in(fit.topic_word, self.corpus.counts[rows], fit.prior)
-        return Start(fit.doc_topic, fit.topic_word)
+def taking_in(corpus: Corpus, fit: TopicFit) -> Start:
+    """Where a fit of the whole corpus begins, given one without some documents. It takes over that fit's shares."""
+    from modeling.kernels.fold_in import fold_in  # Loads numba.
+
+    assert fit.prior is not None
+    rows = np.flatnonzero(corpus.lengths > fit.corpus.lengths)
+    fit.doc_topic[rows] = fold_in(fit.topic_word, corpus.counts[rows], fit.prior)
+    return Start(fit.doc_topic, fit.topic_word)
 
 
 def continued(first: Trace, second: Trace) -> Trace:

@@ -4,7 +4,7 @@ import numpy as np
 
 from modeling.kernels.gibbs import Sampler
 from modeling.kernels.runtime import Spread
-from modeling.kernels.schedule import ROUNDS, Schedule
+from modeling.kernels.schedule import Schedule
 from modeling.options import Options
 from modeling.progress import Progress
 from modeling.whole_texts import WholeTexts
@@ -18,11 +18,10 @@ class Steered(Schedule):
     The gradient is taken afresh before each round.
     """
 
-    def __init__(self, texts: WholeTexts, options: Options, progress: Progress, spread: Spread, brief: bool) -> None:
-        """A run from an editor's topics is `brief`: a full one would drift back to those that they had merged."""
-        super().__init__(
-            Sampler(texts.corpus.counts, options.topics, options.seed, spread), progress, ROUNDS if brief else None
-        )
+    def __init__(
+        self, texts: WholeTexts, options: Options, progress: Progress, spread: Spread, sweeps: int | None
+    ) -> None:
+        super().__init__(Sampler(texts.corpus.counts, options.topics, options.seed, spread), progress, sweeps)
         self.texts = texts
 
     def gradient(self, means: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from modeling.kernels.schedule import ROUNDS
 from modeling.parts.authorship import Authorship
 from modeling.progress import Progress, stage
 from modeling.result import TopicFit
-from modeling.sparing import FINISHING_SWEEPS, Spared, continued
+from modeling.sparing import FINISHING_SWEEPS, Spared, continued, taking_in
 
 LAST_STEPS = 3  # Of sharing out the averaged counts.
 LEAST_COUNT = 1e-6
@@ -27,7 +27,7 @@ def run(corpus: Corpus, options: Options, progress: Progress, start: Start | Non
         return sample(corpus, options, progress, start, ROUNDS if start else None)
     first = sample(spared.training, options, stage(progress, 0, 0.7))
     progress(0.7, "Guessing the authors of documents that were kept back")
-    validation, trace, start = scores(first, spared), first.trace, spared.start(first)
+    validation, trace, start = scores(first, spared), first.trace, taking_in(corpus, first)
     del first
     whole = sample(corpus, options, stage(progress, 0.75, 1), start, FINISHING_SWEEPS)
     return replace(whole, trace=continued(trace, whole.trace), validation=validation)

@@ -1,7 +1,5 @@
 """The ideal point topic model, with issue-adjusted ideal points. docs/models/networks.md describes the method."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from modeling.corpus import Corpus
@@ -10,7 +8,7 @@ from modeling.families.ideal_point.ballots import Ballots
 from modeling.family import SAMPLING, Aim, Family, Start
 from modeling.machine import plain_blas
 from modeling.options import Options
-from modeling.progress import Progress, stage
+from modeling.progress import Progress
 from modeling.result import TopicFit
 from modeling.whole_texts import WholeTexts
 
@@ -19,22 +17,18 @@ FEWEST_VOTERS = FEWEST_BILLS = 3
 
 def fit(corpus: Corpus, options: Options, progress: Progress, start: Start | None = None) -> TopicFit:
     progress(0, "Preparing the model")
-    from modeling.families.ideal_point import fitting, testing
+    from modeling.families.ideal_point import fitting  # Loads numba.
 
-    texts = WholeTexts.of(corpus)
-    ballots = Ballots.of(texts)
     with plain_blas():
-        scores = testing.scores(texts, ballots, options, stage(progress, 0, 0.45, "Testing on hidden votes"))
-        result = fitting.fit(texts, ballots, options, stage(progress, 0.45, 1), start)
-    return replace(result, validation=scores)
+        return fitting.run(WholeTexts.of(corpus), options, progress, start)
 
 
 def topics_alone(corpus: Corpus, options: Options, progress: Progress) -> TopicFit:
-    from modeling.families.ideal_point import fitting
+    from modeling.families.ideal_point import sampling
 
     texts = WholeTexts.of(corpus)
     with plain_blas():
-        return fitting.place(texts, Ballots.of(texts), options, progress)[0]
+        return sampling.place(texts, Ballots.of(texts), options, progress)[0]
 
 
 def needs_votes(corpus: Corpus, options: Options) -> str:

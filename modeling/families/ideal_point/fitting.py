@@ -1,78 +1,27 @@
-"""Topics that explain both the words of bills and the votes on them."""
+"""Fit without some bills and votes, predict them, and then take them in."""
 
 from dataclasses import replace
 
-import numpy as np
-
+from modeling.families.ideal_point import sampling, testing
 from modeling.families.ideal_point.ballots import Ballots
-from modeling.families.ideal_point.departures import departures
-from modeling.families.ideal_point.positions import Positions
-from modeling.family import Start
-from modeling.kernels.estimates import sampled
-from modeling.kernels.runtime import Spread
-from modeling.kernels.steering import Steered
-from modeling.options import Options
-from modeling.parts.spectrum import Spectrum
+from modeling.family import Options, Start
+from modeling.kernels.schedule import ROUNDS
 from modeling.progress import Progress, stage
 from modeling.result import TopicFit
+from modeling.sparing import FINISHING_SWEEPS, continued, taking_in
 from modeling.whole_texts import WholeTexts
 
-FIRST_STEPS, LAST_STEPS = 8, 4  # For the votes, before and after the one that they take in each round of sampling.
 
-
-class Voted(Steered):
-    def __init__(
-        self, texts: WholeTexts, positions: Positions, options: Options, progress: Progress, spread: Spread, brief: bool
-    ) -> None:
-        super().__init__(texts, options, progress, spread, brief)
-        self._positions = positions
-
-    def gradient(self, means: np.ndarray) -> np.ndarray:
-        positions, bills = self._positions, self._positions.ballots.texts
-        positions.step()
-        voted = means[bills]
-        coefficients = positions.regress(voted)
-        whiten = np.linalg.cholesky(np.linalg.inv(positions.scatter))
-        slopes, gaps = (coefficients @ whiten).astype(np.float32), (positions.bills - positions.expected) @ whiten
-        # A few words can move a short text's z̄ far, and the whole gradient would then overshoot.
-        give = np.maximum(voted @ slopes**2 - (voted @ slopes) ** 2, 0).sum(1)
-        give = give / np.maximum(self.texts.lengths[bills], 1)
-        gradient = np.zeros_like(means)
-        gradient[bills] = (gaps / (1 + give[:, None])).astype(np.float32) @ slopes.T
-        return gradient
-
-
-def fit(
-    texts: WholeTexts, ballots: Ballots, options: Options, progress: Progress, start: Start | None = None
-) -> TopicFit:
-    return finish(texts, *place(texts, ballots, options, progress, start))
-
-
-def place(
-    texts: WholeTexts, ballots: Ballots, options: Options, progress: Progress, start: Start | None = None
-) -> tuple[TopicFit, Positions]:
-    """The ideal point topic model, without departures."""
-    positions = Positions(ballots, texts.lengths[ballots.texts] > 0, options.seed)
-    for done in range(FIRST_STEPS):
-        progress(0.1 * done / FIRST_STEPS, "Placing the voters")
-        positions.step()
-    sampling = stage(progress, 0.1, 1)
-    result = sampled(
-        texts.corpus, lambda spread: Voted(texts, positions, options, sampling, spread, bool(start)), start
-    )
-    shares = texts.shares_in(result)[ballots.texts]
-    for _ in range(LAST_STEPS):
-        positions.regress(shares)
-        positions.step()
-    return result, positions
-
-
-def finish(texts: WholeTexts, result: TopicFit, positions: Positions) -> TopicFit:
-    ballots = positions.ballots
-    shares, rows = texts.shares_in(result)[ballots.texts], texts.rows[ballots.texts]
-    coefficients = positions.regress(shares)
-    places, offsets, evidence = departures(ballots, positions.voters, positions.bills, shares)
-    spectrum = Spectrum(
-        places, positions.errors, rows, positions.bills, positions.scatter, coefficients, shares, offsets, evidence
-    )
-    return replace(result, spectrum=spectrum)
+def run(texts: WholeTexts, options: Options, progress: Progress, start: Start | None) -> TopicFit:
+    """A run from given topics is the shortest, as LDA's is."""
+    ballots = Ballots.of(texts)
+    scores, first = testing.tested(texts, ballots, options, stage(progress, 0, 0.7, "Testing on hidden votes"))
+    finishing = stage(progress, 0.7 if first else 0, 1)
+    if start or not first:
+        result, positions = sampling.place(texts, ballots, options, finishing, start, ROUNDS if start else None)
+    else:
+        start = taking_in(texts.corpus, first)
+        result, positions = sampling.place(texts, ballots, options, finishing, start, FINISHING_SWEEPS)
+        result = replace(result, trace=continued(first.trace, result.trace))
+    del first, start
+    return replace(sampling.finish(texts, result, positions), validation=scores)

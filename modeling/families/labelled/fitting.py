@@ -13,7 +13,7 @@ from modeling.parts.labels import FREE, Labels, Suggester
 from modeling.parts.validation import Score
 from modeling.progress import Progress, stage
 from modeling.result import TopicFit
-from modeling.sparing import Spared, continued
+from modeling.sparing import Spared, continued, taking_in
 from modeling.subsets import without_documents
 
 SWEEPS = 2 * ROUNDS  # Labels alone leave little to search for.
@@ -63,7 +63,7 @@ def _tested(
     first = restricted(spared.training, allowed, seed, stage(progress, 0, 0.6), SWEEPS)
     shares, truth = _suggester(first, most)(corpus.counts[spared.rows]).toarray(), allowed[spared.rows]
     scores = _scores(spared, truth, shares, int((allowed.sum(0) - truth.sum(0)).argmax()))
-    start, trace = spared.start(first), first.trace
+    start, trace = taking_in(corpus, first), first.trace
     del first
     whole = restricted(corpus, allowed, seed, stage(progress, 0.6, 1), SWEEPS, start)
     tested = np.c_[truth.sum(0), (shares > 0).sum(0), (truth & (shares > 0)).sum(0)]

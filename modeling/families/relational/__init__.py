@@ -1,6 +1,6 @@
 """The relational topic model. docs/models/networks.md describes the method."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from modeling.corpus import Corpus
 from modeling.families import lda
 from modeling.family import SAMPLING, Aim, Family, Start
 from modeling.options import Options, option
-from modeling.progress import Progress, stage
+from modeling.progress import Progress
 from modeling.result import TopicFit
 from modeling.whole_texts import WholeTexts
 
@@ -26,13 +26,9 @@ class RelationalOptions(Options):
 
 def fit(corpus: Corpus, options: RelationalOptions, progress: Progress, start: Start | None = None) -> TopicFit:
     progress(0, "Preparing the model")
-    from modeling.families.relational import graph, sampling, suggesting, testing
+    from modeling.families.relational import fitting  # Loads numba.
 
-    texts = WholeTexts.of(corpus)
-    scores = testing.scores(texts, options, stage(progress, 0, 0.6, "Testing on hidden documents"))
-    result = sampling.fit(texts, options, stage(progress, 0.6, 1), start)
-    network = suggesting.network(texts, result, graph.weight_of(texts, options.link_weight), options.seed)
-    return replace(result, network=network, validation=scores)
+    return fitting.run(WholeTexts.of(corpus), options, progress, start)
 
 
 def topics_alone(corpus: Corpus, options: RelationalOptions, progress: Progress) -> TopicFit:

@@ -16,9 +16,9 @@ class Linked(Steered):
     kept = Steered.kept  # All else follows from the counts.
 
     def __init__(
-        self, texts: WholeTexts, options: RelationalOptions, progress: Progress, spread: Spread, brief: bool
+        self, texts: WholeTexts, options: RelationalOptions, progress: Progress, spread: Spread, sweeps: int | None
     ) -> None:
-        super().__init__(texts, options, progress, spread, brief)
+        super().__init__(texts, options, progress, spread, sweeps)
         self._links, self._weight = graph.adjacency(texts), graph.weight_of(texts, options.link_weight)
 
     def gradient(self, means: np.ndarray) -> np.ndarray:
@@ -27,5 +27,11 @@ class Linked(Steered):
         return around
 
 
-def fit(texts: WholeTexts, options: RelationalOptions, progress: Progress, start: Start | None = None) -> TopicFit:
-    return sampled(texts.corpus, lambda spread: Linked(texts, options, progress, spread, bool(start)), start)
+def fit(
+    texts: WholeTexts,
+    options: RelationalOptions,
+    progress: Progress,
+    start: Start | None = None,
+    sweeps: int | None = None,
+) -> TopicFit:
+    return sampled(texts.corpus, lambda spread: Linked(texts, options, progress, spread, sweeps), start)

@@ -25,20 +25,21 @@ def hide(texts: WholeTexts, seed: int) -> tuple[np.ndarray, WholeTexts, sparse.c
     return hidden, rest, wanted
 
 
-def scores(texts: WholeTexts, options: RelationalOptions, progress: Progress) -> list[Score]:
-    """There are none where the links are too few to tell anything."""
+def tested(texts: WholeTexts, options: RelationalOptions, progress: Progress) -> tuple[list[Score], TopicFit | None]:
+    """The scores, and the fit that earned them. There are none where the links are too few to tell anything."""
     hidden, rest, wanted = hide(texts, options.seed)
     known = graph.adjacency(rest)
     if min(wanted.nnz, known.nnz // 2) < FEWEST_LINKS:
-        return []
+        return [], None
 
     def ranked(fit: TopicFit) -> Ranks:
         network = suggesting.network(rest, fit, 0, options.seed)
         queries = np.sqrt(texts.shares_as_new(fit, hidden)) * network.affinities
         return Ranks.of(queries, network.roots, wanted, bonus=network.bonus)
 
-    own = ranked(sampling.fit(rest, options, stage(progress, 0, 0.5)))
-    plain = ranked(lda.fit(rest.corpus, lda.LdaOptions(options.topics, options.seed), stage(progress, 0.5, 1)))
+    plain = ranked(lda.fit(rest.corpus, lda.LdaOptions(options.topics, options.seed), stage(progress, 0, 0.5)))
+    first = sampling.fit(rest, options, stage(progress, 0.5, 1))
+    own = ranked(first)
     degrees = np.where(rest.lengths > 0, np.diff(known.indptr), -1.0)
     others = {
         BASELINE: plain,
@@ -46,10 +47,10 @@ def scores(texts: WholeTexts, options: RelationalOptions, progress: Progress) ->
     }
     candidates = int(np.count_nonzero(rest.lengths))
     top = min(TOP, max(candidates // 10, 1))
-    return [
+    scores = [
         Score(
             f"Links found in the top {top}",
-            f"A second fit was made without {len(hidden):,} of the documents, and then suggested links for each from "
+            f"A first fit was made without {len(hidden):,} of the documents, and then suggested links for each from "
             f"its words alone. This is the part of their {wanted.nnz:,} true links that came in the first {top}."
             + doubt(len(hidden)),
             float(own.found(top).mean()),
@@ -64,3 +65,4 @@ def scores(texts: WholeTexts, options: RelationalOptions, progress: Progress) ->
             higher_is_better=False,
         ),
     ]
+    return scores, first

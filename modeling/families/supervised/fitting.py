@@ -17,7 +17,7 @@ from modeling.parts.validation import Score
 from modeling.progress import Progress, stage
 from modeling.regression import Regression
 from modeling.result import TopicFit
-from modeling.sparing import FINISHING_SWEEPS, Spared, continued
+from modeling.sparing import FINISHING_SWEEPS, Spared, continued, taking_in
 
 BASELINE = "LDA, then regression"
 
@@ -49,7 +49,7 @@ class Fitting:
         comparing = stage(progress, 0, 0.4, "Fitting plain LDA, to compare with")
         plain = self._trial(lda.fit(spared.training, options, comparing), spared)
         first = self.shaped_topics(spared.training, stage(progress, 0.4, 0.87))
-        shaped, start = self._trial(first, spared), spared.start(first)
+        shaped, start = self._trial(first, spared), taking_in(self.corpus, first)
         trace = first.trace
         del first
         whole = self.shaped_topics(self.corpus, stage(progress, 0.87, 1), start)
