@@ -5,7 +5,7 @@ from django.contrib.messages import get_messages
 from django.template.loader import get_template
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import json_script, linebreaks
+from django.utils.html import linebreaks
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
@@ -17,6 +17,7 @@ from browser.colours import colour
 
 def environment(**options: Any) -> Environment:
     made = Environment(**{**options, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True})
+    made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}  # A chart can be half a megabyte of `tojson`.
     made.globals.update(
         colour=colour,
         get_messages=get_messages,
@@ -35,7 +36,6 @@ def environment(**options: Any) -> Environment:
         date=formats.date,
         decimal=formats.decimal,
         duration=formats.duration,
-        json_script=json_script,
         number=formats.number,
         paragraphs=lambda text: Markup(linebreaks(text, autoescape=True)),
         percent=formats.percent,

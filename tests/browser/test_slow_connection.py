@@ -33,7 +33,7 @@ def test_a_topic_s_text_comes_first_and_stays_put(site, page, width):
 
 
 @pytest.mark.parametrize(
-    "address", ["?view=timeline", "time/", "topics/1/time/", "topics/1/by/region/", "words/ship/", "checks/"]
+    "address", ["?view=timeline", "time/", "topics/1/time/", "topics/1/by/authors/", "words/ship/", "checks/"]
 )
 def test_so_does_that_of_other_pages_with_charts(site, page, address):
     with charts_held_back(page, site.url + BASE + address, 375):

@@ -13,6 +13,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
+from browser import templating
 from browser.installation import collect_static_files
 from browser.jobs import queue
 from browser.jobs.processes import spawn
@@ -51,6 +52,7 @@ class Command(ProductCommand):
                 **settings.WAITRESS,
             )
             self._greet(f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{listener.getsockname()[1]}")
+            threading.Thread(target=templating.compile_all, daemon=True).start()
             server.run()
         self.stdout.write("Stopped.")
 
