@@ -134,7 +134,7 @@ def _entry(row: int, document: Document, excerpt: str) -> tantivy.Document:
     entry.add_integer("row", row)
     entry.add_text("title", _spaced(document.title))
     entry.add_text("authors", _spaced(" ".join(document.authors)))
-    entry.add_text("excerpt", _spaced(excerpt))
+    entry.add_text("excerpt", _spaced(excerpt.removesuffix("…")))
     entry.add_text("text", _spaced(document.text or " ".join(document.counts or ())))
     return entry
 

@@ -1,10 +1,11 @@
 """The rules by which a corpus was counted, kept so that any text can be read the same way."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
@@ -104,11 +105,11 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
 
 def _words(text: str, index: Index) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The start, end and number of each word and BREAK. Python reads each distinct chunk only once."""
-    chunks = Index()
+    chunks = defaultdict[str, int](count().__next__)
     order = np.fromiter(map(chunks.__getitem__, GAP.sub(" ", text).split(" ")), int)
-    read = [(_usual_pieces if len(chunk) <= USUAL_CHUNK else pieces)(chunk) for chunk in chunks.words]
+    read = [(_usual_pieces if len(chunk) <= USUAL_CHUNK else pieces)(chunk) for chunk in chunks]
     starts, ends, words = zip(*chain.from_iterable(read), strict=True)
-    sizes, widths = np.fromiter(map(len, read), int), np.fromiter(map(len, chunks.words), int)[order] + 1
+    sizes, widths = np.fromiter(map(len, read), int), np.fromiter(map(len, chunks), int)[order] + 1
     places = runs((sizes.cumsum() - sizes)[order], sizes[order])
     offsets = np.repeat(widths.cumsum() - widths, sizes[order])
     numbers = np.fromiter(map(index.__getitem__, words), int)

@@ -19,7 +19,7 @@ SENTENCE_END = regex.compile(
           | [!?…।؟۔] ) ["'”’»)\]]*+ \s++ (?![\p{Ll}])
       | [。！？]++ ["”’」』）]*+ \s*+
       | \n [^\S\n]*+ \n \s*+
-      | (?<=\p{Thai}) \s++ (?=\p{Thai})""",
+      | \p{Thai} \s++ (?=\p{Thai})""",
     regex.VERBOSE,
 )
 # Two characters of an unspaced script make about a word, and four of Thai or its neighbours.

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import sparse, stats
+from sklearn.manifold import trustworthiness
 
 from modeling import Corpus, ModelingError, TopicFit, store
 from modeling.analysis import index, maps, similarity, words
@@ -145,3 +146,12 @@ def test_the_interval_of_a_difference_is_welch_s():
     grouping = Grouping(fit, groups, np.arange(60), 2)
     low, high = stats.ttest_ind(values[20:], values[:20], equal_var=False).confidence_interval()
     assert margin_of_difference(grouping.estimate(values).margins, grouping.sources) == pytest.approx((high - low) / 2)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("count", [12, 20])
+def test_a_map_of_a_few_topics_that_are_all_far_apart_keeps_the_nearer_together(count, seed):
+    rng, pair = np.random.default_rng(seed), np.arange(count) // 2
+    topics = 0.8 * rng.dirichlet(np.full(300, 0.1), count) + 0.2 * rng.dirichlet(np.full(300, 0.1), count)[pair]
+    places = maps.embed(topics, perplexity=6)
+    assert trustworthiness(np.sqrt(topics), places, n_neighbors=2) > 0.75

@@ -61,3 +61,21 @@ def test_a_plain_processor_with_nowhere_to_keep_code_gives_the_same_result(insta
 def test_listing_the_families_does_not_load_numba():
     check = "import sys, modeling; modeling.families.discover(); print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True).strip() == "False"
+
+
+def test_kept_code_follows_an_edit_to_a_kernel_that_it_calls_at_second_hand(tmp_path):
+    def write(name, result, callee="runtime"):
+        imports = f"from modeling.kernels.runtime import kernel\nfrom modeling.kernels.{callee} import *\n"
+        (tmp_path / f"{name}.py").write_text(f"{imports}@kernel\ndef {name}():\n    return {result}\n")
+
+    def called():
+        program = f"import modeling.kernels as kernels; kernels.__path__.append({str(tmp_path)!r}); "
+        program += "from modeling.kernels.outer import outer; print(outer(), len(outer.stats.cache_hits))"
+        return subprocess.check_output([sys.executable, "-B", "-c", program], cwd=ROOT, text=True).split()
+
+    write("outer", "middle()", "middle")
+    write("middle", "inner()", "inner")
+    write("inner", 1)
+    assert [called(), called()] == [["1", "0"], ["1", "1"]]
+    write("inner", 2)
+    assert called() == ["2", "0"]

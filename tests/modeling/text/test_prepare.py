@@ -9,7 +9,7 @@ import pytest
 
 from modeling import Corpus, ModelingError, store
 from modeling.document import Document
-from modeling.text import Preparation, chunks, phrases, prepare, scan
+from modeling.text import Preparation, chunks, lexicon, phrases, prepare, scan
 from modeling.text.suggestions import suggest
 
 FILLER = [f"word{number}" for number in range(1500)]
@@ -161,6 +161,8 @@ def test_a_stored_corpus_reads_its_own_texts_exactly_as_it_counted_them(tmp_path
     corpus = store.load(Corpus, tmp_path)
     assert any(" " in word for word in corpus.vocabulary)
     assert [word for text in texts for *_, word in corpus.locate(text)] == corpus.tokens.tolist()
+    monkeypatch.setattr(lexicon, "BATCH_CHARACTERS", 1000)
+    assert [list(map(tuple, each)) for each in corpus.locate_all(texts)] == list(map(corpus.locate, texts))
     assert (corpus.count(texts) != corpus.counts).nnz == 0
     assert corpus.counts.has_canonical_format
     assert corpus.account == made.account
