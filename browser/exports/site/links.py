@@ -71,8 +71,13 @@ class OfflineSite(Site):
 
 def _listing(filters: dict[str, Any]) -> str:
     if "period" in filters:  # So that the script need know nothing of calendars.
-        filters["dates"] = Period.parse(filters["period"]).codes
+        filters["dates"] = _codes(filters["period"])
     return LIST + query_string(filters)
+
+
+@lru_cache(maxsize=1 << 12)
+def _codes(period: str) -> tuple[int, ...]:
+    return tuple(Period.parse(period).codes)
 
 
 def _single(value: Any) -> Any:
