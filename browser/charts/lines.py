@@ -150,7 +150,7 @@ def _line(along: Axis, line: Line, symbol: str) -> Trace:
         "name": plain(line.name),
         "x": [mark and int(along.places[mark.position]) for mark in marks],
         "y": [mark and mark.value for mark in marks],
-        **clickable([mark and mark.hover for mark in marks], [mark and mark.link for mark in marks]),
+        **clickable([m.hover if m else None for m in marks], [m.link if m else None for m in marks]),
         "line": {"color": line.colour, "width": 2.2 if len(along.keys) < 100 else 1.6},
         "marker": {"size": 6 if len(along.keys) < 50 else 4 if len(along.keys) < 100 else 3, "symbol": symbols},
         "cliponaxis": False,
