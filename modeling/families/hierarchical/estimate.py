@@ -20,7 +20,7 @@ FLAT_ROUNDS, FEWEST_ROUNDS, MOST_ROUNDS, USUAL_ROUNDS = 4, 5, 25, 8
 SETTLING_SWEEPS, AVERAGED_SWEEPS = 5, 8  # Of the levels alone: for each level after a change, and at the end.
 TOLERANCE = 0.002  # Nats per word, gained in a round.
 # While the tree grows. The likeliest η is far lower, but a leaf would then learn the quirks of unrelated documents.
-ROOT_ETA, ETA = 1.0, 0.3
+ROOT_ETA, ETA = 1.0, 0.5
 FIRST_LEAVES = 0.7  # Of the most topics. The rest is room for inner nodes and for births.
 FIRST_DOCUMENTS = 8  # In the average first leaf, at least.
 SPARE = 2  # The room for births at an inner level.
