@@ -1,16 +1,18 @@
 """A process that has done its importing and compiling before its job arrives. Both ends of that are here."""
 
+import gc
 import os
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from queue import SimpleQueue
 
+from django.conf import settings
 from django.db import connection
 
-from browser.jobs import tasks
 from browser.jobs.processes import Child, hear_parent, spawn
 from browser.models import Job
 from modeling import Corpus, families
@@ -77,10 +79,12 @@ def await_job(*, warm_up: bool) -> Job | None:
 
 
 def _warm_up() -> None:
-    """Load the commonest jobs and their kernels. What this compiles is kept on disk, for every process."""
-    tasks.named("ingest")
+    """Load the commonest kernels and jobs. What this compiles is kept on disk, for every process."""
     corpus = Corpus.from_counts([[2, 1, 0], [0, 1, 2]], ["north", "south", "east"])
     result = families.fit(corpus, topics=2)
     verdicts.check(result, tokens.draw(result))
     index.build(result)
     result.transform(["north"])
+    for module in ("browser.jobs.tasks.ingest", "browser.jobs.broker", settings.ROOT_URLCONF):
+        import_module(module)
+    gc.freeze()  # The job's collections need not walk through all of that.
