@@ -21,7 +21,7 @@ unsigned = np.uint64  # An unsigned index spares numba's check for a negative on
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use and keep the code on disk. Kernels release the GIL, so plain threads run them at once."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # Neither the install nor the user's cache folder can be written to.
         compiled._cache = KernelCache(function)
     return compiled

@@ -61,16 +61,17 @@ class Lexicon:
     def _entries(self, stream: np.ndarray, words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Of each word or phrase: the places in the stream of its first and last word, and its id or -1."""
         known, joiners, connectors = self._joining
-        index = known.copy()  # Requests share `known`.
+        others = Index()  # Numbered apart, after those of the phrases: requests share `known`.
         as_written = np.array([known.get(word, 0) for word in words])
-        as_counted = np.array([index[self._counted(word)] for word in words])
+        as_counted = np.array([known[w] if w in known else len(known) + others[w] for w in map(self._counted, words)])
+        names = known.words + others.words
         block, firsts = Block.of(as_written[stream], np.zeros(0, int), as_counted[stream], connectors)
         lasts = firsts
         for joiner in joiners:
-            block, remain = joiner.join(block, len(index))
+            block, remain = joiner.join(block, len(names))
             firsts, lasts = firsts[remain], lasts[np.roll(remain, -1)]
         entries, positions = np.unique(block.words, return_inverse=True)
-        ids = [self._word_ids.get(self._reduce(index.words[entry]), -1) for entry in entries.tolist()]
+        ids = [self._word_ids.get(self._reduce(names[entry]), -1) for entry in entries.tolist()]
         return firsts, lasts, np.array(ids, int)[positions]
 
     @cached_property

@@ -102,9 +102,3 @@ class Index(dict[str, int]):
         for stream in streams:
             np.add.at(counts, stream, 1)
         return counts
-
-    def copy(self) -> "Index":
-        other = Index()
-        other.update(self)
-        other.words = self.words.copy()
-        return other
