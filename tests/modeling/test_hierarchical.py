@@ -45,6 +45,14 @@ def test_any_corpus_gives_a_whole_tree_within_the_limit(depth, most, seed):
     assert np.array_equal(tree.sizes, np.count_nonzero(fit.doc_topic, axis=0)) and tree.sizes.min() >= 3
 
 
+def test_the_tree_does_not_depend_on_the_number_of_cores(monkeypatch):
+    corpus, fits = nest([2, 2], documents=200, length=400).corpus, []
+    for cores in "13":
+        monkeypatch.setenv("TOPICARIUM_THREADS", cores)
+        fits.append(modeling.fit(corpus, "hierarchical", most_topics=20))
+    assert np.array_equal(fits[0].topic_word, fits[1].topic_word) and fits[0].trace == fits[1].trace
+
+
 def log_joint(counts, paths, levels, eta):
     """Of the words, their levels and the paths, with γ = 1, written out from the model."""
     cells = counts.tocoo()

@@ -38,14 +38,10 @@ def draw(
             size, product = min(end - first, LANES), 1.0
             for level in range(depth):
                 path[level], gained[level] = state.paths[document, level], 0
-                size, mass = (
-                    min(size, 1 + totals[path[level]] // STALE_PART),
-                    totals[path[level]] + len(word_counts) * eta[level],
-                )
-                factors[level, 0], factors[level, 1] = (
-                    shares[document, level] / mass,
-                    shares[document, level] / (mass - 1),
-                )
+                size = min(size, 1 + totals[path[level]] // STALE_PART)
+                share, mass = shares[document, level], totals[path[level]] + len(word_counts) * eta[level]
+                factors[level, 0] = share / mass
+                factors[level, 1] = share / (mass - 1)  # For a token that is at this level, and so is left out.
             store(draws, 0, uniform(seed + first))
             for slot in range(size):
                 token, total = unsigned(first + slot), 0.0

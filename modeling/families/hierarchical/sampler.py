@@ -18,6 +18,7 @@ LEAST_ETA = 0.01
 FEWEST_DOCUMENTS, SMALLEST_LEAF = 3, 0.3  # A leaf needs these, and this part of the average leaf's.
 SMALLEST_TASK, SHORTEST_VISIT = 15_000, 16  # Tokens: worth handing to a thread, and worth fetching a document for.
 MOST_PARTS = 16
+NO_SUMS = np.zeros((0, 0), np.float32)
 
 
 class TreeSampler:
@@ -52,10 +53,8 @@ class TreeSampler:
         )
         state.parents[state.paths[self.rows, 1:]] = state.paths[self.rows, :-1]
         count_all(state, self.rows, 1)
-        most = min(
-            (len(state.words) / SMALLEST_TASK) ** 0.5, max(len(state.words) / len(self.rows) / SHORTEST_VISIT, 2)
-        )
-        self._parts = 2 ** int(np.log2(np.clip(most, 1, MOST_PARTS)))
+        visits = max(len(state.words) / len(self.rows) / SHORTEST_VISIT, 2)
+        self._parts = 2 ** int(np.log2(np.clip((len(state.words) / SMALLEST_TASK) ** 0.5, 1, min(visits, MOST_PARTS))))
         self._cuts = even_edges(lengths, self._parts), even_edges(frequencies_of(counts), self._parts)
 
     def nodes(self, level: int) -> np.ndarray:
@@ -80,16 +79,13 @@ class TreeSampler:
         As in LDA's sampler, the cores work at once on parts that have no document and no word in common.
         """
         state, parts, (documents, words) = self.state, self._parts, self._cuts
-        given = (
-            tuple(state.eta.tolist()),
-            drawn_shares(state.level_counts, self.random),
-            int(self.random.integers(2**32)),
-        )
-        logs, doc_sums, word_sums = [], *(sums or np.zeros((2, 0, 0), np.float32))
+        shares, seed = drawn_shares(state.level_counts, self.random), int(self.random.integers(2**32))
+        doc_sums, word_sums = sums or (NO_SUMS, NO_SUMS)
+        logs: list[float] = []
 
         def draw(part: int, _: int, shift: int, totals: np.ndarray) -> float:
             ranges = documents[(part + shift) % parts :][:2], words[part:][:2]
-            return levels.draw(state, *ranges, *given, totals[part], doc_sums, word_sums)
+            return levels.draw(state, *ranges, tuple(state.eta), shares, seed, totals[part], doc_sums, word_sums)
 
         for shift in range(parts):
             totals = np.tile(state.totals, (parts, 1))
