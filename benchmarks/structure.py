@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -33,9 +34,10 @@ def main() -> None:
     corpus = plain_corpus(train)
     print("| Model | Seed | Topics | Own inference | Topics alone | NPMI |\n" + "|---" * 6 + "|")
     for seed in settings.seeds:
-        size: dict[str, int] = {}  # That which the HDP finds.
+        size: dict[str, Any] = {}  # That which the HDP finds.
         for key in ("hdp", "lda", "correlated"):
-            fit = modeling.fit(corpus, key, seed=seed, **size)
+            alike: dict[str, Any] = {"begin": "random"} if key == "lda" else {}  # As the others do.
+            fit = modeling.fit(corpus, key, seed=seed, **size, **alike)
             size["topics"] = len(fit.topic_word)
             scores = own_completion(fit, test), predictive(fit.topic_word, test), npmi(fit.topic_word, train).mean()
             print(f"| {key} | {seed} | {size['topics']} | {' | '.join(f'{each:.3f}' for each in scores)} |", flush=True)

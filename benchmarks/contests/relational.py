@@ -19,7 +19,7 @@ Outcome = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def ours(task: Task) -> Stops:
-    """Its time includes its own test, which is two more fits."""
+    """Its time includes its own test, and the plain LDA that it is compared with there."""
     fit, meter = timed_fit(replace(plain_corpus(task.train), links=table_of(task, "links")), "relational", task)
     assert fit.network
     network, shares = fit.network, families.infer(fit, task.test)
