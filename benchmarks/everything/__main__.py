@@ -58,7 +58,7 @@ def measure(chosen: list[Feature], interfaces: list[str], inputs: list[Input], d
 
 def ranked(timings: list[Timing], chosen: list[Feature]) -> list[str]:
     """Worst first. A library call is held against its yardstick, a command or job against the same library call."""
-    seconds = {(each.feature, each.interface): each.large or each.small for each in timings}
+    seconds = {(each.feature, each.interface): each.large for each in timings}
     yardsticks = {each.name: each.yardstick for each in chosen}
 
     def floor(timing: Timing) -> tuple[str, float]:

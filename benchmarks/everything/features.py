@@ -30,7 +30,6 @@ class Feature:
     library: Callable[[Input], object] | None = None
     command: Callable[[Input], list[object]] | None = None
     job: Callable[[Input], Any] | None = None  # Makes an unsaved Job.
-    large: bool = True
 
 
 def features() -> Iterator[Feature]:
@@ -52,7 +51,7 @@ def features() -> Iterator[Feature]:
     )
     for key in EXPORTS:
         command, job = partial(_export, key), _check_job("export", key)
-        yield Feature(f"Export {key}", "Export npz", None, command, job, large=key != "site")
+        yield Feature(f"Export {key}", "Export npz", None, command, job)
     yield Feature(
         "Import a model",
         READ_CSV,
@@ -97,7 +96,7 @@ def _fit(key: str, given: Input) -> object:
 
 
 def _fit_command(key: str, given: Input) -> list[object]:
-    command: list[object] = ["fit", given.name, "--model", key]
+    command: list[object] = ["fit", given.name, "--name", f"fit-{token_hex(4)}", "--model", key]
     for name, value in _settings(key).items():
         command += [f"--{name.replace('_', '-')}", *(value if isinstance(value, list) else [value])]
     return command

@@ -28,7 +28,7 @@ class Timing:
     interface: str
     cold: float | None  # Seconds for the first call in a process, on the small input. A command's is always so.
     small: float
-    large: float | None
+    large: float
     megabytes: float
 
 
@@ -49,9 +49,8 @@ def _call(name: str, inputs: list[Input]) -> Timing:
 
 def by_command(feature: Feature, inputs: list[Input], data: Path) -> Timing:
     assert feature.command
-    costs = [topicarium(data, *feature.command(given)) for given in inputs[: 1 + feature.large]]
-    large = costs[-1].seconds if feature.large else None
-    return Timing(feature.name, "command", None, costs[0].seconds, large, costs[-1].megabytes)
+    small, large = (topicarium(data, *feature.command(given)) for given in inputs)
+    return Timing(feature.name, "command", None, small.seconds, large.seconds, large.megabytes)
 
 
 def by_job(feature: Feature, inputs: list[Input], server: psutil.Process) -> Timing:
@@ -60,7 +59,7 @@ def by_job(feature: Feature, inputs: list[Input], server: psutil.Process) -> Tim
 
     assert feature.job
     seconds, megabytes = [], 0.0
-    for given in inputs[: 1 + feature.large]:
+    for given in inputs:
         wait_until_idle(server)
         began, job = time.perf_counter(), queue.submit(feature.job(given))
         while job.active:
@@ -70,7 +69,7 @@ def by_job(feature: Feature, inputs: list[Input], server: psutil.Process) -> Tim
                 megabytes = max(megabytes, *(peak_megabytes(each.pid) for each in server.children(recursive=True)))
         seconds.append(time.perf_counter() - began)
         assert job.state == job.State.DONE, job.error
-    return Timing(feature.name, "job", None, seconds[0], seconds[-1] if feature.large else None, megabytes)
+    return Timing(feature.name, "job", None, seconds[0], seconds[1], megabytes)
 
 
 def wait_until_idle(server: psutil.Process) -> None:

@@ -62,7 +62,7 @@ def _planned(
         if cluster := cluster or standing_scheduler(corpus):
             memory = family.on_cluster.memory
     elif cluster:
-        raise ModelingError(f"Only the model {DEFAULT}, by Gibbs sampling from a random start, runs on a cluster.")
+        raise ModelingError(f"Only the model {DEFAULT}, by Gibbs sampling, runs on a cluster.")
     needed, installed = memory(corpus, options), psutil.virtual_memory().total
     if needed > installed:
         raise ModelingError(

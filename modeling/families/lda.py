@@ -1,7 +1,7 @@
-"""Latent Dirichlet allocation, by collapsed Gibbs sampling or CVB0. docs/lda.md describes the method."""
+"""Latent Dirichlet allocation, by collapsed Gibbs sampling or CVB0. docs/models/lda.md describes the method."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +12,7 @@ from modeling.family import SAMPLING, Family, OnCluster, Options, Start, option
 from modeling.progress import Progress
 from modeling.result import Method, TopicFit
 
+MOST_ANCHORED = 200  # Topics. Finding anchors costs their number squared, and for more it does not pay.
 FRESH_DRAWS = "0.1.0"  # The release whose stored fits were made by plain Gibbs draws.
 
 
@@ -30,35 +31,33 @@ class LdaOptions(Options):
         "Gibbs sampling, or the collapsed variational method CVB0, which needs much more memory.",
         choices=("gibbs", "cvb0"),
     )
-    begin: str = option(
-        "random",
+    begin: str | None = option(
+        None,
         "Begin from",
-        "A random deal, or anchor words: words that each mark one topic. From those, the seed matters less.",
-        choices=("random", "anchors"),
+        "Anchor words, which each mark one topic, or a random deal. "
+        f"Automatic is anchor words for up to {MOST_ANCHORED} topics.",
+        choices=("anchors", "random"),
     )
+
+    def resolved(self, corpus: Corpus) -> Self:
+        return replace(self, begin=self.begin or ("anchors" if self.topics <= MOST_ANCHORED else "random"))
 
 
 def fit(corpus: Corpus, options: LdaOptions, progress: Progress, start: Start | None = None) -> TopicFit:
     progress(0, "Preparing the model")
-    from modeling.kernels.estimates import estimated, sampled  # Here, so that listing the families does not load numba.
+    if options.inference == "cvb0":
+        return _fit_beliefs(corpus, options, progress, start)
+    from modeling.kernels.estimates import sampled  # Here, so that listing the families does not load numba.
     from modeling.kernels.gibbs import Sampler
-    from modeling.kernels.runtime import cores
-    from modeling.kernels.schedule import Thorough
+    from modeling.kernels.runtime import Spread
+    from modeling.kernels.schedule import Schedule
 
-    task = corpus.counts, options.topics, options.seed
-    if not start and options.begin == "anchors":
-        from modeling.kernels.anchors import anchored_start
+    def plan(spread: Spread) -> Schedule:
+        first = None if start else _first_topics(corpus, options)
+        sampler = Sampler(corpus.counts, options.topics, options.seed, spread)
+        return Schedule.of_lda(sampler, progress, options.sweeps, first)
 
-        with cores() as spread:
-            start = anchored_start(*task, spread)
-    if options.inference == "gibbs":
-        return sampled(corpus, lambda spread: Thorough(Sampler(*task, spread), progress, options.sweeps), start)
-    from modeling.kernels.cvb import Beliefs
-
-    with cores() as spread:
-        beliefs = Beliefs(*task, spread, start)
-        trace = beliefs.run(progress, options.sweeps)
-    return estimated(corpus, list(beliefs.expected_counts()), beliefs.alpha, beliefs.beta, trace)
+    return sampled(corpus, plan, start)
 
 
 def fit_on_cluster(corpus: Corpus, options: LdaOptions, progress: Progress, address: str) -> TopicFit:
@@ -67,10 +66,36 @@ def fit_on_cluster(corpus: Corpus, options: LdaOptions, progress: Progress, addr
     from modeling.kernels.shards import ShardedSchedule, Shards
 
     with connected(address) as parts:
-        schedule = ShardedSchedule(Shards(corpus.counts, options.topics, options.seed, parts), progress, options.sweeps)
+        shards = Shards(corpus.counts, options.topics, options.seed, parts)
+        schedule = ShardedSchedule.of_lda(shards, progress, options.sweeps, _first_topics(corpus, options))
         trace = schedule.run()
-        counts = schedule.shards.expected_counts()
+        counts = shards.expected_counts()
     return estimated(corpus, counts, schedule.alpha, schedule.beta, trace)
+
+
+def _first_topics(corpus: Corpus, options: LdaOptions) -> np.ndarray | None:
+    if options.begin != "anchors":
+        return None
+    from modeling.kernels.anchors import anchored_topics
+    from modeling.kernels.runtime import cores
+
+    with cores() as spread:
+        return anchored_topics(corpus.counts, options.topics, options.seed, spread)
+
+
+def _fit_beliefs(corpus: Corpus, options: LdaOptions, progress: Progress, start: Start | None) -> TopicFit:
+    from modeling.kernels.anchors import anchored_start
+    from modeling.kernels.cvb import Beliefs
+    from modeling.kernels.estimates import estimated
+    from modeling.kernels.runtime import cores
+
+    with cores() as spread:
+        task = corpus.counts, options.topics, options.seed, spread
+        if not start and options.begin == "anchors":
+            start = anchored_start(*task)
+        beliefs = Beliefs(*task, start)
+        trace = beliefs.run(progress, options.sweeps)
+    return estimated(corpus, list(beliefs.expected_counts()), beliefs.alpha, beliefs.beta, trace)
 
 
 def resume(corpus: Corpus, options: LdaOptions, progress: Progress, start: Start) -> TopicFit:
@@ -132,7 +157,5 @@ FAMILY = Family(
     fit=fit,
     infer=infer,
     resume=resume,
-    on_cluster=OnCluster(
-        lambda options: (options.inference, options.begin) == ("gibbs", "random"), memory_to_gather, fit_on_cluster
-    ),
+    on_cluster=OnCluster(lambda options: options.inference == "gibbs", memory_to_gather, fit_on_cluster),
 )

@@ -7,6 +7,7 @@ where the paper takes a random projection.
 import numpy as np
 from scipy import sparse
 
+from modeling.corpus import frequencies_of, lengths_of
 from modeling.family import Start
 from modeling.kernels.fold_in import fold_in
 from modeling.kernels.lanes import padded
@@ -21,6 +22,7 @@ STEPS, SWEEPS, SHARE_STEPS = 5, 30, 5
 CANDIDATES, CANDIDATES_PER_TOPIC, MOST_CANDIDATES = 600, 6, 1 / 3
 DAMPING = 0.25  # Words count by this power of their rarity, so that the commonest do not take every eigenvector.
 BLUR = 0.1  # This much of each word is dealt to topics at random, which parts those that no anchor tells apart.
+MOST_CELLS = 5_000_000  # A larger corpus shows its anchors in a sample of documents with this many.
 UNSEEN = 0.01  # The count of a word that no document has.
 
 
@@ -33,10 +35,12 @@ def anchored_start(counts: sparse.csr_array, topics: int, seed: int, spread: Spr
 
 def anchored_topics(counts: sparse.csr_array, topics: int, seed: int, spread: Spread) -> np.ndarray:
     """(topics, words) of float32, all above zero."""
+    random, frequencies = np.random.default_rng(seed), frequencies_of(counts) + UNSEEN
+    if counts.nnz > MOST_CELLS:
+        counts = counts[np.flatnonzero(random.random(counts.shape[0]) < MOST_CELLS / counts.nnz)]
     with plain_blas():
         mixes = _mixes(counts, topics, seed, spread)
     mixes /= mixes.sum(0) + 1e-20
-    random, frequencies = np.random.default_rng(seed), np.ones(counts.shape[0], np.int32) @ counts + UNSEEN
     for weights in mixes:  # From p(topic | word) to p(word | topic), by Bayes's rule.
         weights[:] = (weights + (random.random(len(weights), np.float32) + 0.5) * (BLUR / topics)) * frequencies
         weights /= weights.sum()
@@ -71,7 +75,7 @@ def farthest(points: np.ndarray, count: int) -> list[int]:
 
 def _company(counts: sparse.csr_array, dimensions: int, seed: int, spread: Spread) -> np.ndarray:
     """For each word, the distribution of the other tokens in its documents, (words, dimensions)."""
-    cells, lengths = Cells(counts, spread), counts @ np.ones(counts.shape[1], np.int32)
+    cells, lengths = Cells(counts, spread), lengths_of(counts)
     per_pair = ((lengths > 1) / np.maximum(lengths - 1, 1)).astype(np.float32)
     totals = ((lengths > 1).astype(np.int32) @ counts + UNSEEN).astype(np.float32)
     scale = totals**-DAMPING

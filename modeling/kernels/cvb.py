@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from modeling.corpus import lengths_of
 from modeling.family import Start
 from modeling.kernels.climb import Climb
 from modeling.kernels.lanes import LANES, add_to, larger, load, repeat, store, total
@@ -29,7 +30,7 @@ class Beliefs:
     def __init__(self, counts: sparse.csr_array, topics: int, seed: int, spread: Spread, start: Start | None) -> None:
         self.topics, self._spread, self._random = topics, spread, np.random.default_rng(seed)
         self._tiles = Tiles.of(counts.sign())
-        self._lengths = counts @ np.ones(counts.shape[1], np.int32)
+        self._lengths = lengths_of(counts)
         documents, words = self._tiles.documents.astype(np.int32), self._tiles.words.astype(np.int32)
         self._cells = documents, words, counts[documents, words].astype(np.float32)
         self._chances = table(len(words), topics)

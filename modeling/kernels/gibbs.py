@@ -10,6 +10,7 @@ from modeling.checkpoints import State
 from modeling.kernels.lanes import LANES, padded
 from modeling.kernels.relay import new_board, relay
 from modeling.kernels.runtime import Spread, aligned_zeros, kernel
+from modeling.kernels.sweep import SPARE_SQUARES
 from modeling.kernels.tiles import Tiles
 from modeling.machine import threads
 
@@ -83,7 +84,7 @@ class Sampler:
         logs, self.totals = np.zeros(seeds.shape), self.totals.copy()
         changes = aligned_zeros((side, self._width + GAP * LANES), np.int32)
         scale = self._padded(1 / (self.totals + self._word_mass))
-        scratch = aligned_zeros((workers, self._width // LANES + 2 + GAP, LANES * LANES), np.float32)
+        scratch = aligned_zeros((workers, self._width // LANES + SPARE_SQUARES + GAP, LANES * LANES), np.float32)
         tables = tiles.documents, tiles.words, self.assigned, *self._counts, *self._priors, self._tilt, *self._sums
         plan = new_board(side), tiles.diagonals, tiles.starts, seeds, np.array(averaged, bool), scatter, logs
         sizes = self._word_mass, self.totals, changes, scale

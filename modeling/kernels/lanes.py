@@ -5,7 +5,6 @@ in a fixed order and none is fused, so the result does not depend on which. Offs
 C-contiguous array of any shape, and are not checked.
 
 Each function here writes LLVM code. A kernel calls it without the first argument, the builder.
-numba's cache does not notice edits to this file: after one, delete `__pycache__` here.
 """
 
 import operator
@@ -111,15 +110,16 @@ def gather(builder: Any, array: Any, offsets: Any) -> Any:
     return found
 
 
-@_operation(types.UniTuple(VECTOR, LANES), ARRAY, OFFSET)
-def load_columns(builder: Any, array: Any, offset: Any) -> Any:
-    """Read a square of LANES rows, and return its columns."""
-    rows = [load(builder, array, builder.add(offset, offset.type(row * LANES))) for row in range(LANES)]
+@_operation(types.void, ARRAY, OFFSET, ARRAY, OFFSET)
+def transpose(builder: Any, source: Any, start: Any, target: Any, offset: Any) -> None:
+    """Read a square of LANES rows, and write its columns as rows."""
+    rows = [load(builder, source, builder.add(start, start.type(row * LANES))) for row in range(LANES)]
     half = LANES // 2
-    zips = [INTEGERS([start + lane // 2 + lane % 2 * LANES for lane in range(LANES)]) for start in (0, half)]
+    zips = [INTEGERS([first + lane // 2 + lane % 2 * LANES for lane in range(LANES)]) for first in (0, half)]
     for _ in range(4):  # Four perfect shuffles transpose sixteen rows.
         rows = [builder.shuffle_vector(rows[row], rows[row + half], mask) for row in range(half) for mask in zips]
-    return cgutils.pack_array(builder, rows)
+    for row, lanes in enumerate(rows):
+        store(builder, target, builder.add(offset, offset.type(row * LANES)), lanes)
 
 
 def _fetch(builder: Any, array: Any, offset: Any, to_write: bool) -> None:

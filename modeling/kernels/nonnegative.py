@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modeling.kernels.lanes import LANES, larger, load, load_columns, repeat, store
+from modeling.kernels.lanes import LANES, larger, load, repeat, store, transpose
 from modeling.kernels.runtime import Spread, aligned_zeros, kernel, unsigned
 from modeling.machine import threads
 
@@ -61,9 +61,9 @@ def _descend(
         for own in range(used, width):
             store(now, own * LANES, repeat(0))
         for at in range(0, width, LANES):
-            rows = load_columns(now, at * LANES)
+            transpose(now, at * LANES, now, at * LANES)
             for lane in range(size):
-                store(solutions, (row + lane) * width + at, rows[lane])
+                store(solutions, (row + lane) * width + at, load(now, (at + lane) * LANES))
 
 
 @kernel
@@ -72,6 +72,4 @@ def _to_lanes(table: np.ndarray, row: int, size: int, square: np.ndarray, column
     for at in range(0, width, LANES):
         for lane in range(size):
             store(square, lane * LANES, load(table, (row + lane) * width + at))
-        turned = load_columns(square, 0)
-        for lane in range(LANES):
-            store(columns, (at + lane) * LANES, turned[lane])
+        transpose(square, 0, columns, at * LANES)

@@ -3,8 +3,6 @@
 A step is one diagonal of tiles. Threads claim its tiles, and whoever finishes the last opens the next step. A small
 corpus has steps shorter than it takes to wake a thread, so a thread with nothing to do stays awake for a moment. No
 tile is kept for any thread, so one that is late or has lost its core holds up nothing but the tile that it is on.
-
-numba's cache does not notice edits to sweep.py: after one, delete `__pycache__` here.
 """
 
 import time

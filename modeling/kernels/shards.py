@@ -6,17 +6,17 @@ sweep, reach it as part of its word prior.
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import cast
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from modeling.cluster import Call, Parts
+from modeling.corpus import lengths_of
 from modeling.kernels.gibbs import OVERWHELMING, Sampler
-from modeling.kernels.priors import MOST_ROWS, learn_doc_prior, learn_word_prior
+from modeling.kernels.priors import MOST_ROWS, learn_doc_prior
 from modeling.kernels.runtime import cores, even_edges
-from modeling.kernels.schedule import LEAST_BETA, Thorough
-from modeling.progress import Progress
+from modeling.kernels.schedule import Schedule
 
 CATCHING_UP = 30  # Sweeps of a shard that is made again, with the topics held fixed.
 
@@ -40,9 +40,9 @@ class Shard:
     def word_counts(self) -> np.ndarray:
         return np.ascontiguousarray(self.sampler.word_counts)
 
-    def sweep(self, alpha: np.ndarray, beta: float, others: np.ndarray, average: bool) -> tuple[float, np.ndarray]:
+    def sweep(self, alpha: np.ndarray, word_prior: np.ndarray, average: bool) -> tuple[float, np.ndarray]:
         """The log probability of all its tokens, and its new word counts."""
-        self.sampler.set_priors(alpha, others + beta)
+        self.sampler.set_priors(alpha, word_prior)
         return self.sampler.sweep(average) * len(self.sampler.assigned), self.word_counts()
 
     def doc_counts(self, step: int) -> np.ndarray:
@@ -61,16 +61,16 @@ class Shards:
     """As much of `Sampler` as a schedule needs, with one shard for each worker."""
 
     def __init__(self, counts: sparse.csr_array, topics: int, seed: int, parts: Parts) -> None:
-        self.topics, self.lengths = topics, counts @ np.ones(counts.shape[1], np.int32)
+        self.topics, self.lengths = topics, lengths_of(counts)
         edges = even_edges(self.lengths, len(parts.workers()))
         _, distinct = np.unique(np.r_[0, np.cumsum(self.lengths, dtype=np.int64)][edges], return_index=True)
         self._edges = np.r_[edges[distinct[:-1]], len(self.lengths)]  # So that every shard has some tokens.
         self._counts, self._parts, self._random = counts, parts, np.random.default_rng(seed)
-        self._priors: tuple[np.ndarray, float] | None = None
+        self._priors: tuple[np.ndarray, np.ndarray | float] | None = None
         self._averaging = False
         self._merge(self._each(lambda _: (Shard.word_counts,)))
 
-    def set_priors(self, alpha: np.ndarray, beta: float) -> None:
+    def set_priors(self, alpha: np.ndarray, beta: np.ndarray | float) -> None:
         self._priors = alpha, beta
 
     def sweeps(self, averaged: Sequence[bool]) -> list[float]:
@@ -86,8 +86,13 @@ class Shards:
         return [np.concatenate(by_document), reduce(np.add, by_word)]
 
     def _sweep(self, average: bool) -> float:
-        priors = self._priors or ()
-        done = self._each(lambda number: (Shard.sweep, *priors, self.word_counts - self._own[number], average))
+        assert self._priors
+        alpha, beta = self._priors
+
+        def work(number: int) -> Call:
+            return Shard.sweep, alpha, (self.word_counts - self._own[number] + beta).astype(np.float32), average
+
+        done = self._each(work)
         logs, tables = zip(*done, strict=True)
         self._merge(tables)
         self._averaging |= average
@@ -97,6 +102,7 @@ class Shards:
         self._own, self.word_counts = tables, np.zeros(tables[0].shape, np.int32)
         for table in tables:
             self.word_counts += table
+        self.totals = self.word_counts.sum(0)
 
     def _each(self, work: Callable[[int], Call]) -> list:
         return self._parts.each(len(self._edges) - 1, self._making, work)
@@ -109,12 +115,10 @@ class Shards:
         return Shard.caught_up, counts, seed, alpha, self.word_counts + beta, self._averaging
 
 
-class ShardedSchedule(Thorough):
-    def __init__(self, shards: Shards, progress: Progress, sweeps: int | None) -> None:
-        super().__init__(cast(Sampler, shards), progress, sweeps)
-        self.shards = shards
+class ShardedSchedule(Schedule):
+    kept = ()
+    sampler: Any  # Shards
 
-    def learn(self) -> None:
-        doc_counts, word_counts = self.shards.some_documents(), self.shards.word_counts
+    def learn_alpha(self) -> None:
+        doc_counts = self.sampler.some_documents()
         self.alpha = learn_doc_prior(doc_counts, doc_counts.sum(1), self.alpha)
-        self.beta = max(learn_word_prior(word_counts, word_counts.sum(0), self.beta), LEAST_BETA)

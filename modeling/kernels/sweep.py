@@ -18,19 +18,20 @@ from modeling.kernels.lanes import (
     gather,
     larger,
     load,
-    load_columns,
     repeat,
     reserve,
     smaller,
     store,
+    transpose,
     uniform,
 )
-from modeling.kernels.runtime import kernel
+from modeling.kernels.runtime import kernel, unsigned
 
 SQUARE = LANES * LANES
 ROW_STARTS = np.arange(0, SQUARE, LANES, dtype=np.float32)
 FEWEST_BATCHES = 64  # A batch is out of the counts while it is drawn, so it must be a small part of its tile.
-unsigned = np.uint64  # An unsigned index spares numba's check for a negative one.
+SPARE_SQUARES = 3  # Of `partial`, beside one for each block: zeros before them, then the columns and the draws.
+DOCUMENT, WORD, NEXT_DOCUMENT, NEXT_WORD = range(0, 4 * LANES, LANES)  # In `rows`: where each token's rows begin.
 
 
 @kernel
@@ -54,72 +55,115 @@ def resample(
     """
     documents, words, assigned, doc_counts, word_counts, doc_prior, word_prior, tilt, doc_sums, word_sums = tables
     width = len(topic_scale)
-    blocks, own_doc_prior, own_word_prior = width // LANES, len(doc_prior) > width, len(word_prior) > width
     batch_size = max(1, min(LANES, (end - first) // FEWEST_BATCHES))
-    log_total, drawn = 0.0, partial[-1]
+    log_total, drawn, rows = 0.0, partial[-1], np.empty(4 * LANES, np.int64)
     for batch in range(first, end, batch_size):
         size = min(batch_size, end - batch)
         for slot in range(size):
-            token = unsigned(batch + slot)
+            token, ahead = unsigned(batch + slot), unsigned(min(batch + slot + LANES, end - 1))
             document, word, topic = documents[token] * width, words[token] * width, unsigned(assigned[token])
             doc_counts[unsigned(document) + topic] -= 1
             word_counts[unsigned(word) + topic] -= 1
             changes[topic] -= 1
-            drawn[unsigned(slot)] = np.int32(topic % unsigned(LANES))
+            drawn[slot] = np.int32(topic % unsigned(LANES))
+            rows[DOCUMENT + slot], rows[NEXT_DOCUMENT + slot] = document, documents[ahead] * width
+            rows[WORD + slot], rows[NEXT_WORD + slot] = word, words[ahead] * width
 
-        for slot in range(size):
-            token, ahead = unsigned(batch + slot), unsigned(min(batch + slot + LANES, end - 1))
-            document, word, sums = documents[token] * width, words[token] * width, repeat(0)
-            next_document, next_word = documents[ahead] * width, words[ahead] * width
-            for block in range(blocks):
-                at = block * LANES
-                reserve(doc_counts, next_document + at)
-                reserve(word_counts, next_word + at)
-                in_document = load(doc_counts, document + at) + load(doc_prior, document * own_doc_prior + at)
-                if len(tilt):
-                    in_document = in_document * load(tilt, document + at)
-                of_word = load(word_counts, word + at) + load(word_prior, word * own_word_prior + at)
-                sums = sums + in_document * of_word * load(topic_scale, at)
-                store(partial, (block + 1) * SQUARE + slot * LANES, sums)
-
-        # From here each lane is a token. A turn picks its column of topics, and a draw bisects that column.
-        columns, counter = load_columns(partial, blocks * SQUARE), seed + 3 * LANES * batch
-        totals, target, place = repeat(0), repeat(0), load(drawn, 0) + uniform(counter + 2 * LANES)
-        for lane in range(LANES):
-            totals = totals + columns[lane]
-            target = target + columns[lane] * smaller(larger(place - repeat(lane), repeat(0)), repeat(1))
-        target = target + totals * (repeat(0.5 - scatter / 2) + repeat(scatter) * uniform(counter))
-        target, running, column = target - totals * at_most(totals, target), repeat(0), repeat(0)
-        for lane in range(LANES - 1):
-            running = running + columns[lane]
-            column = column + at_most(running, target)
-        top, passed, span = load(ROW_STARTS, 0) + column, repeat(0), blocks
-        target = gather(partial, top + repeat(blocks * SQUARE)) * uniform(counter + LANES)
-        while span > 1:
-            half = repeat(span // 2)
-            passed = passed + half * at_most(gather(partial, top + (passed + half) * repeat(SQUARE)), target)
-            span -= span // 2
-        store(drawn, 0, passed * repeat(LANES) + column)
-        store(drawn, LANES, totals)
+        _weigh(size, rows, doc_counts, word_counts, doc_prior, word_prior, tilt, topic_scale, partial)
+        _draw(seed + 3 * LANES * batch, scatter, width // LANES, partial, drawn)
 
         product = 1.0
         for slot in range(size):
-            token, topic = unsigned(batch + slot), unsigned(np.int32(drawn[slot]))
-            doc_counts[unsigned(documents[token] * width) + topic] += 1
-            word_counts[unsigned(words[token] * width) + topic] += 1
+            topic = unsigned(np.int32(drawn[slot]))
+            doc_counts[unsigned(rows[DOCUMENT + slot]) + topic] += 1
+            word_counts[unsigned(rows[WORD + slot]) + topic] += 1
             changes[topic] += 1
-            assigned[token] = topic
+            assigned[unsigned(batch + slot)] = topic
             product *= drawn[LANES + slot]
         log_total += np.log(product)
-
-        for slot in range(size if average else 0):
-            token, ahead = unsigned(batch + slot), unsigned(min(batch + slot + 2, end - 1))
-            document, word, next_word = documents[token] * width, words[token] * width, words[ahead] * width
-            before, scale = repeat(0), repeat(np.float32(1) / drawn[LANES + slot])
-            for block in range(blocks):
-                sums = load(partial, (block + 1) * SQUARE + slot * LANES)
-                chances, before = (sums - before) * scale, sums
-                reserve(word_sums, next_word + block * LANES)
-                add_to(doc_sums, document + block * LANES, chances)
-                add_to(word_sums, word + block * LANES, chances)
+        if average:
+            _add_chances(size, rows, width // LANES, partial, drawn, doc_sums, word_sums)
     return log_total
+
+
+@kernel
+def _weigh(
+    size: int,
+    rows: np.ndarray,
+    doc_counts: np.ndarray,
+    word_counts: np.ndarray,
+    doc_prior: np.ndarray,
+    word_prior: np.ndarray,
+    tilt: np.ndarray,
+    topic_scale: np.ndarray,
+    partial: np.ndarray,
+) -> None:
+    """Fill `partial`, and ask for the counts that the next batch will need."""
+    width = len(topic_scale)
+    own_doc_prior, own_word_prior = len(doc_prior) > width, len(word_prior) > width
+    plain = not (own_doc_prior or own_word_prior or len(tilt))  # The compiler makes a quicker loop for this case.
+    for at in range(0, width, LANES):
+        alpha, beta, scale = load(doc_prior, at), load(word_prior, at), load(topic_scale, at)
+        for slot in range(size):
+            document, word, place = rows[DOCUMENT + slot], rows[WORD + slot], (at + slot) * LANES
+            reserve(doc_counts, rows[NEXT_DOCUMENT + slot] + at)
+            reserve(word_counts, rows[NEXT_WORD + slot] + at)
+            in_document, of_word = load(doc_counts, document + at), load(word_counts, word + at)
+            if plain:
+                weights = (in_document + alpha) * (of_word + beta)
+            else:
+                in_document = in_document + load(doc_prior, document * own_doc_prior + at)
+                if len(tilt):
+                    in_document = in_document * load(tilt, document + at)
+                weights = in_document * (of_word + load(word_prior, word * own_word_prior + at))
+            store(partial, place + SQUARE, load(partial, place) + weights * scale)
+
+
+@kernel
+def _draw(counter: int, scatter: float, blocks: int, partial: np.ndarray, drawn: np.ndarray) -> None:
+    """Here each lane is a token. A turn picks its column of topics, and a draw bisects that column.
+
+    `drawn` comes with the tokens' present columns, and leaves with their new topics and then their total weights.
+    """
+    columns = (blocks + 1) * SQUARE
+    totals, target, place = repeat(0), repeat(0), load(drawn, 0) + uniform(counter + 2 * LANES)
+    transpose(partial, blocks * SQUARE, partial, columns)
+    for lane in range(LANES):
+        weights = load(partial, columns + lane * LANES)
+        totals = totals + weights
+        target = target + weights * smaller(larger(place - repeat(lane), repeat(0)), repeat(1))
+    target = target + totals * (repeat(0.5 - scatter / 2) + repeat(scatter) * uniform(counter))
+    target, running, column = target - totals * at_most(totals, target), repeat(0), repeat(0)
+    for lane in range(LANES - 1):
+        running = running + load(partial, columns + lane * LANES)
+        column = column + at_most(running, target)
+
+    top, passed, span = load(ROW_STARTS, 0) + column, repeat(0), blocks
+    target = gather(partial, top + repeat(blocks * SQUARE)) * uniform(counter + LANES)
+    while span > 1:
+        half = repeat(span // 2)
+        passed = passed + half * at_most(gather(partial, top + (passed + half) * repeat(SQUARE)), target)
+        span -= span // 2
+    store(drawn, 0, passed * repeat(LANES) + column)
+    store(drawn, LANES, totals)
+
+
+@kernel
+def _add_chances(
+    size: int,
+    rows: np.ndarray,
+    blocks: int,
+    partial: np.ndarray,
+    drawn: np.ndarray,
+    doc_sums: np.ndarray,
+    word_sums: np.ndarray,
+) -> None:
+    for slot in range(size):
+        document, word, ahead = rows[DOCUMENT + slot], rows[WORD + slot], rows[NEXT_WORD + slot]
+        before, scale = repeat(0), repeat(np.float32(1) / drawn[LANES + slot])
+        for block in range(blocks):
+            sums = load(partial, (block + 1) * SQUARE + slot * LANES)
+            chances, before = (sums - before) * scale, sums
+            reserve(word_sums, ahead + block * LANES)
+            add_to(doc_sums, document + block * LANES, chances)
+            add_to(word_sums, word + block * LANES, chances)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from modeling.corpus import frequencies_of, lengths_of
 from modeling.kernels.lanes import LANES
 from modeling.kernels.runtime import csr_arrays, even_edges, kernel
 
@@ -31,8 +32,7 @@ class Tiles:
     @classmethod
     def of(cls, counts: sparse.csr_array) -> "Tiles":
         cells = csr_arrays(counts)
-        lengths = counts @ np.ones(counts.shape[1], np.int32)
-        frequencies = np.ones(counts.shape[0], np.int32) @ counts
+        lengths, frequencies = lengths_of(counts), frequencies_of(counts)
         tokens = int(lengths.sum(dtype=np.int64))
         most = min((tokens / SMALLEST_TILE) ** 0.5, tokens / np.count_nonzero(lengths) / SHORTEST_VISIT)
         side = 2 ** int(np.log2(np.clip(most, 2, 64)))

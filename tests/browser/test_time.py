@@ -119,8 +119,7 @@ def test_a_corpus_without_dates_has_no_pages_of_time(db, editor):
 
 @pytest.mark.parametrize(("model", "kind"), [("lda", "usage"), ("dynamic", "fitted")])
 def test_a_topic_shows_its_old_words_giving_way_to_its_new(db, stranger, model, kind):
-    # The page is what is tested. From a random start, a few seeds in forty split this theme by era instead.
-    fit = centuries.add(model, **({"begin": "anchors"} if model == "lda" else {}))
+    fit = centuries.add(model)
     address = f"topics/{centuries.travel_topic(fit)}/time/"
     page = data(stranger, fit, address + "?word=coach&add=Railway,zebra&period=1880s")
     assert page["kind"] == kind

@@ -33,9 +33,7 @@ def kinds(fit):
 @pytest.mark.parametrize("fault", ["", "general", "bursty", "narrow"])
 def test_a_fit_of_a_planted_fault_flags_that_topic_and_no_other(fault, seed):
     corpus, topics, _ = faulty(fault, seed)
-    # The likelier of two runs. Now and then one misses a planted topic, and is then rightly flagged for that.
-    runs = [modeling.fit(corpus, topics=CLEAN + 1, seed=own) for own in (1, 2)]
-    fit = max(runs, key=lambda run: run.trace.values[-1])
+    fit = modeling.fit(corpus, topics=CLEAN + 1)
     order, _ = match(topics, fit.topic_word)
     found = kinds(fit)
     assert [found[topic] for topic in order] == [[]] * CLEAN + [[fault] if fault else []]

@@ -63,7 +63,7 @@ def test_a_corpus_without_drift_shows_none(seed):
 
 
 def test_without_drift_the_fit_is_ldas():
-    still, static = dynamic(WALKED.corpus, drift=0), modeling.fit(WALKED.corpus, "lda", topics=4)
+    still, static = dynamic(WALKED.corpus, drift=0), modeling.fit(WALKED.corpus, "lda", topics=4, begin="random")
     assert np.allclose(still.topic_word, static.topic_word, rtol=1e-3)
     assert np.allclose(still.doc_topic, static.doc_topic, rtol=1e-3)
 

@@ -36,10 +36,37 @@ def test_many_topics_are_recovered_from_texts_of_any_length(documents, length):
     assert fit.trace.converged
 
 
+def test_every_seed_finds_every_planted_topic():
+    planted = plant(documents=400, topics=12, words=400, length=60, alpha=0.1)
+    for seed in range(10):
+        fit = modeling.fit(planted.corpus, topics=12, seed=seed)
+        assert match(planted.topic_word, fit.topic_word)[1].max() < 0.35
+
+
+@pytest.mark.parametrize(
+    ("topics", "asked", "used"), [(200, None, "anchors"), (201, None, "random"), (201, "anchors", "anchors")]
+)
+def test_the_start_is_chosen_by_the_number_of_topics_and_recorded(topics, asked, used):
+    fit = modeling.fit(plant(documents=40).corpus, topics=topics, begin=asked, sweeps=20)
+    assert fit.method.options["begin"] == used
+
+
+@pytest.mark.parametrize("begin", ["anchors", "random"])
+@pytest.mark.parametrize("sweeps", [20, 47])
+def test_it_makes_the_sweeps_that_were_asked_for(begin, sweeps):
+    assert modeling.fit(plant().corpus, topics=5, begin=begin, sweeps=sweeps).trace.steps[-1] == sweeps
+
+
+def test_a_large_corpus_finds_its_anchors_in_a_sample(monkeypatch):
+    planted = plant(documents=3000, topics=8)
+    monkeypatch.setattr("modeling.kernels.anchors.MOST_CELLS", planted.corpus.counts.nnz // 10)
+    assert match(planted.topic_word, modeling.fit(planted.corpus, topics=8).topic_word)[1].max() < 0.1
+
+
 def test_it_runs_on_while_it_improves(monkeypatch):
     corpus = plant(topics=20, words=600).corpus
     monkeypatch.setattr("modeling.kernels.schedule.USUAL_SWEEPS", 11)  # A plan of 21 sweeps, which is far too few.
-    stopped, free = (modeling.fit(corpus, topics=20, sweeps=sweeps).trace for sweeps in (20, None))
+    stopped, free = (modeling.fit(corpus, topics=20, sweeps=sweeps, begin="random").trace for sweeps in (20, None))
     assert (stopped.steps[-1], stopped.converged) == (20, False)
     assert free.converged and free.steps[-1] > 20 and free.values[-1] > stopped.values[-1]
 

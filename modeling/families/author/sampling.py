@@ -7,10 +7,10 @@ from modeling.checkpoints import State
 from modeling.corpus import Corpus
 from modeling.families.author.sharing import tally, weigh
 from modeling.kernels.gibbs import Sampler
-from modeling.kernels.priors import LEAST, learn_word_prior
+from modeling.kernels.priors import LEAST
 from modeling.kernels.products import table
 from modeling.kernels.runtime import Spread, even_edges
-from modeling.kernels.schedule import LEAST_BETA, Schedule
+from modeling.kernels.schedule import Schedule
 
 REFRESH = 3  # Sweeps between looks at what an author's other documents have become.
 LEARNING_STEPS = 2
@@ -88,14 +88,12 @@ class AuthorSampler(Sampler):
 class AuthorSchedule(Schedule):
     """Here α is the prior over an author's interests."""
 
-    kept = ("alpha", "beta")
     sampler: AuthorSampler
 
     def set_priors(self) -> None:
         self.sampler.follow(self.alpha, self.beta)
 
-    def learn(self) -> None:
+    def learn_alpha(self) -> None:
         sampler = self.sampler
         for _ in range(LEARNING_STEPS):
             self.alpha = sampler.share(sampler.doc_counts, self.alpha, update=True)
-        self.beta = max(learn_word_prior(sampler.word_counts, sampler.totals, self.beta), LEAST_BETA)

@@ -10,9 +10,8 @@ from modeling.families.dmr.regression import Regression
 from modeling.family import Options, Start
 from modeling.kernels.estimates import normalised
 from modeling.kernels.gibbs import Sampler
-from modeling.kernels.priors import learn_word_prior
 from modeling.kernels.runtime import cores
-from modeling.kernels.schedule import LEAST_BETA, ROUNDS, Schedule
+from modeling.kernels.schedule import ROUNDS, Schedule
 from modeling.machine import plain_blas
 from modeling.progress import Progress, stage
 from modeling.result import TopicFit
@@ -34,15 +33,14 @@ class CovariateSchedule(Schedule):
         learned = self.coefficients.any()
         self.sampler.set_priors(self.regression.priors(self.coefficients) if learned else self.alpha, self.beta)
 
-    def learn(self) -> None:
+    def learn_alpha(self) -> None:
         sampler, first = self.sampler, not self.coefficients.any()
         if first:
-            super().learn()
+            super().learn_alpha()
             self.coefficients[0] = np.log(self.alpha)
         self.coefficients = self.regression.improved(
             self.coefficients, sampler.doc_counts, FIRST_STEPS if first else STEPS
         )
-        self.beta = max(learn_word_prior(sampler.word_counts, sampler.totals, self.beta), LEAST_BETA)
 
 
 def run(corpus: Corpus, design: Design, options: Options, progress: Progress, start: Start | None) -> TopicFit:

@@ -13,7 +13,7 @@ from modeling.kernels.dated import DatedSampler
 from modeling.kernels.fold_in import fold_in
 from modeling.kernels.gibbs import Sampler
 from modeling.kernels.runtime import Spread
-from modeling.kernels.schedule import ROUNDS, Schedule, Thorough
+from modeling.kernels.schedule import ROUNDS, Schedule
 from modeling.kernels.walks import Walks
 from modeling.parts.drift import Drift, WordsOverTime
 from modeling.parts.influence import Influence
@@ -72,7 +72,8 @@ def estimate(
 
     def schedule(places: slice, report: Progress) -> Schedule:
         sweeps = ROUNDS if start else None  # A full run would drift back to the topics that an editor had merged.
-        return Thorough(Sampler(corpus.counts[rows[places]], options.topics, options.seed, spread), report, sweeps)
+        sampler = Sampler(corpus.counts[rows[places]], options.topics, options.seed, spread)
+        return Schedule.of_lda(sampler, report, sweeps)
 
     static = schedule(slice(None), stage(progress, 0, STATIC_PART))
     first = static.run(start and Start(start.doc_topic[rows], start.topic_word))

@@ -9,9 +9,8 @@ from modeling.families.hdp.franchise import reported
 from modeling.families.hdp.search import Search
 from modeling.kernels.estimates import normalised
 from modeling.kernels.gibbs import Sampler
-from modeling.kernels.priors import learn_word_prior
 from modeling.kernels.runtime import cores
-from modeling.kernels.schedule import LEAST_BETA, Schedule
+from modeling.kernels.schedule import Schedule
 from modeling.machine import plain_blas
 from modeling.parts.growth import Growth
 from modeling.progress import Progress, stage
@@ -26,6 +25,8 @@ DRAWS = 2  # Of the priors, before each round.
 class Chain(Schedule):
     """LDA's schedule, whose cooling evens out the topics that splitting left, with the priors of the HDP."""
 
+    kept = ()
+
     def __init__(self, search: Search, progress: Progress) -> None:
         super().__init__(search.sampler, progress)
         self._planned = round(self._planned * STRETCH)
@@ -37,11 +38,9 @@ class Chain(Schedule):
         self.found.append(int(reported(self.sampler.totals).sum()))
         super().set_priors()
 
-    def learn(self) -> None:
-        sampler = self.sampler
+    def learn_alpha(self) -> None:
         for _ in range(DRAWS):
-            self.alpha = self.franchise.next_prior(sampler, self.alpha)
-        self.beta = max(learn_word_prior(sampler.word_counts, sampler.totals, self.beta), LEAST_BETA)
+            self.alpha = self.franchise.next_prior(self.sampler, self.alpha)
 
 
 def estimate(corpus: Corpus, most: int, least_gain: float, seed: int, progress: Progress) -> TopicFit:

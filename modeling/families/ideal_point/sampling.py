@@ -21,6 +21,8 @@ FIRST_STEPS, LAST_STEPS = 8, 4  # For the votes, before and after the one that t
 
 
 class Voted(Steered):
+    kept = ()  # The positions are not saved.
+
     def __init__(
         self,
         texts: WholeTexts,

@@ -10,9 +10,8 @@ from modeling.corpus import Corpus
 from modeling.family import Start
 from modeling.kernels.estimates import sampled
 from modeling.kernels.gibbs import Sampler
-from modeling.kernels.priors import learn_word_prior
 from modeling.kernels.runtime import Spread
-from modeling.kernels.schedule import LEAST_BETA, Schedule
+from modeling.kernels.schedule import Schedule
 from modeling.progress import Progress
 from modeling.result import TopicFit, Trace
 
@@ -40,8 +39,6 @@ def restricted(
 
 
 class LabelSchedule(Schedule):
-    kept = ("alpha", "beta")
-
     def __init__(self, sampler: Sampler, progress: Progress, sweeps: int | None, allowed: np.ndarray) -> None:
         super().__init__(sampler, progress, sweeps)
         self._allowed = allowed
@@ -55,7 +52,7 @@ class LabelSchedule(Schedule):
     def set_priors(self) -> None:
         self.sampler.set_priors(self._allowed * self.alpha.astype(np.float32), self.beta)
 
-    def learn(self) -> None:
+    def learn_alpha(self) -> None:
         """Minka's fixed point, where each document's prior has only the topics that it may use."""
         sampler = self.sampler
         rows = np.flatnonzero(sampler.tiles.lengths)
@@ -67,4 +64,3 @@ class LabelSchedule(Schedule):
             gains = np.bincount(topics, rises, sampler.topics)
             losses = (digamma(lengths + masses) - digamma(masses)) @ allowed
             self.alpha = np.maximum(self.alpha * (gains + 1e-9) / (losses + 1e-9), LEAST_ALPHA)
-        self.beta = max(learn_word_prior(sampler.word_counts, sampler.totals, self.beta), LEAST_BETA)

@@ -13,8 +13,6 @@ from modeling.whole_texts import WholeTexts
 
 
 class Linked(Steered):
-    kept = Steered.kept  # All else follows from the counts.
-
     def __init__(
         self, texts: WholeTexts, options: RelationalOptions, progress: Progress, spread: Spread, sweeps: int | None
     ) -> None:

@@ -37,7 +37,8 @@ def tested(texts: WholeTexts, options: RelationalOptions, progress: Progress) ->
         queries = np.sqrt(texts.shares_as_new(fit, hidden)) * network.affinities
         return Ranks.of(queries, network.roots, wanted, bonus=network.bonus)
 
-    plain = ranked(lda.fit(rest.corpus, lda.LdaOptions(options.topics, options.seed), stage(progress, 0, 0.5)))
+    alike = lda.LdaOptions(options.topics, options.seed, begin="random")  # This model begins so too.
+    plain = ranked(lda.fit(rest.corpus, alike, stage(progress, 0, 0.5)))
     first = sampling.fit(rest, options, stage(progress, 0.5, 1))
     own = ranked(first)
     degrees = np.where(rest.lengths > 0, np.diff(known.indptr), -1.0)

@@ -24,8 +24,6 @@ class SeedSchedule(Schedule):
     take over the topic of a small one.
     """
 
-    kept = ("alpha", "beta")
-
     def __init__(
         self, sampler: Sampler, progress: Progress, counts: sparse.csr_array, seeds: np.ndarray, weight: float
     ) -> None:

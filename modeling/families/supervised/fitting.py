@@ -45,7 +45,7 @@ class Fitting:
         if not spared:
             untried = Trial(1, np.empty(0), np.empty(0))
             return self._finished(self.shaped_topics(self.corpus, progress), np.empty(0, int), untried)
-        options = lda.LdaOptions(topics=self.topics, seed=self.seed)
+        options = lda.LdaOptions(self.topics, self.seed, begin="random")  # Like for like: this model begins so too.
         comparing = stage(progress, 0, 0.4, "Fitting plain LDA, to compare with")
         plain = self._trial(lda.fit(spared.training, options, comparing), spared)
         first = self.shaped_topics(spared.training, stage(progress, 0.4, 0.87))
