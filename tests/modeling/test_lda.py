@@ -37,10 +37,10 @@ def test_many_topics_are_recovered_from_texts_of_any_length(documents, length):
 
 
 def test_every_seed_finds_every_planted_topic():
-    planted = plant(documents=400, topics=12, words=400, length=60, alpha=0.1)
+    planted = plant(300, topics=20, words=600, length=80, alpha=0.05, beta=0.02)  # A random start often misses one.
     for seed in range(10):
-        fit = modeling.fit(planted.corpus, topics=12, seed=seed)
-        assert match(planted.topic_word, fit.topic_word)[1].max() < 0.35
+        fit = modeling.fit(planted.corpus, topics=20, seed=seed)
+        assert match(planted.topic_word, fit.topic_word)[1].max() < 0.25
 
 
 @pytest.mark.parametrize(
