@@ -26,24 +26,25 @@ def main() -> None:
     from browser.management.overview import overview
 
     program, command, *arguments = sys.argv if sys.argv[1:] else [*sys.argv, "help"]
-    if command in ASKS_FOR_HELP and not arguments:
-        print(overview())
-        return
     if command == "--version":
         from modeling.version import VERSION
 
         print(f"Topicarium {VERSION}")
         return
-    if command not in LEAVE_THE_DATABASE_ALONE:
-        try:
-            django.setup()
+    try:
+        django.setup()
+        if command not in LEAVE_THE_DATABASE_ALONE:
             set_up()
-        except OSError as error:
-            sys.exit(f"The data folder cannot be used ({error}). Set TOPICARIUM_DATA to a writable folder.")
-        except DatabaseError as error:
-            sys.exit(f"The database cannot be used: {str(error).splitlines()[0]}")
-        except ImproperlyConfigured as error:
-            sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"The data folder cannot be used ({error}). Set TOPICARIUM_DATA to a writable folder.")
+    except DatabaseError as error:
+        sys.exit(f"The database cannot be used: {str(error).splitlines()[0]}")
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    if command in ASKS_FOR_HELP and not arguments:
+        print(overview())
+        return
+    if command not in LEAVE_THE_DATABASE_ALONE:
         command = command.replace("-", "_")
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stop as tidily as for Ctrl-C.
     gc.freeze()

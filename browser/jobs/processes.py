@@ -44,11 +44,26 @@ def helpers(count: int) -> Iterator[Callable[..., Iterator[Any]]]:
     if count < 2:
         yield map
         return
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _become_helper)
+    with _safe_path():
+        pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _become_helper)
+        try:
+            yield pool.map
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A pool starts its processes with `python -c`, which would import from the working folder. It takes no -P."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
     try:
-        yield pool.map
+        yield
     finally:
-        pool.shutdown(cancel_futures=True)
+        if before is None:
+            os.environ.pop("PYTHONSAFEPATH", None)
+        else:
+            os.environ["PYTHONSAFEPATH"] = before
 
 
 def _become_helper() -> None:

@@ -3,14 +3,12 @@
 import textwrap
 from pathlib import Path
 
-import django
 from django.core.management import find_commands, load_command_class
 
 INTERNAL = {"run_job"}
 
 
 def overview() -> str:
-    django.setup()
     lines = ["Topicarium's commands. Add --help to one for its options.", ""]
     for name in sorted(set(find_commands(str(Path(__file__).parent))) - INTERNAL):
         purpose = load_command_class("browser", name).help.partition(". ")[0].rstrip(".")

@@ -10,6 +10,7 @@ from modeling.readers.files import File
 from modeling.readers.limits import Limits
 from modeling.readers.values import MISSING
 
+HAS_DOCTYPE = "Its XML has a DOCTYPE, which could make it expand without limit. Open it and save a fresh copy."
 # The columns that stand for the text in a row that has only counts, and show a few of its words.
 COUNTS, FULL_TEXT = "word counts", "fullText"
 

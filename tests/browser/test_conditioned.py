@@ -45,3 +45,18 @@ def test_no_route_opens_it_without_its_column(key, corpus, editor, tmp_path):
     corpus.refresh_from_db()
     assert corpus.shown_columns == ["region"] and corpus.shows_authors
     assert publish(editor, "four", "private", WITHHELD).status_code == 302
+
+
+def test_fits_that_an_older_release_opened_without_their_column_stop_nothing_but_opening_more(corpus, editor):
+    for name in ("one", "two"):
+        shelves.add_fit(corpus, name, "supervised", topics=4, response="region").set_visibility("public")
+    shelves.add_fit(corpus, "plain", topics=3).set_visibility("public")
+    less = {**WITHHELD, "disclosure": "excerpts"}
+    for name, visibility in (("plain", "private"), ("one", "public"), ("one", "link"), ("two", "private")):
+        assert publish(editor, name, visibility, less).status_code == 302, (name, visibility)
+    call_command("publish", "letters/plain", stdout=StringIO())
+    for name, visibility in (("one", "public"), ("two", "link")):
+        assert "would give away what is withheld: region." in publish(editor, name, visibility, less).text
+    assert dict(corpus.fits.values_list("slug", "visibility")) == {"one": "link", "two": "private", "plain": "public"}
+    corpus.refresh_from_db()
+    assert corpus.disclosure == "excerpts"

@@ -17,6 +17,11 @@ from tests.browser.workers import query, strays
 # A data folder that each release made from generated text, and what it then said: see `make.py` there.
 RELEASED = Path(__file__).parent / "released"
 RELEASES = [path.name.removesuffix(".tar.xz") for path in sorted(RELEASED.glob("*.tar.xz"))]
+# What the job that each left waiting may change, beside its own row: a test of one fit, and more texts for one corpus.
+WORK_OF_THE_JOB = {
+    "0.1.0": (" browser_fit 1 held_out:",),
+    "0.2.0": (" browser_corpus 2 folder:", " browser_corpus 2 document_count:", " stored post "),
+}
 
 
 def unpacked(release, folder):
@@ -49,10 +54,10 @@ def lost(now, then, place=""):
         yield f"{place}: {then} has become {now}"
 
 
-def opens_whole(data, said):
+def opens_whole(data, said, but=()):
     report = f"dict(pages=contents.pages({list(said['pages'])}), stored=contents.stored())"
     now = shell(data, f"import json; from tests.browser.scenarios import contents; print(json.dumps({report}))")
-    assert not list(lost(json.loads(now), said))
+    assert not [each for each in lost(json.loads(now), said) if not each.startswith(but)]
     assert not {path for path in strays(data) if path.parent.name != "uploads"}
 
 
@@ -65,9 +70,13 @@ def test_a_release_s_data_opens_whole_and_its_waiting_job_is_done(release, tmp_p
     assert not list(lost({table: query(data, f"SELECT * FROM {table}") for table in before}, before))
     opens_whole(data, said_in(data))
 
-    assert before["browser_job"][-1]["state"] == "queued"
+    before = {table: query(data, f"SELECT * FROM {table}") for table in before}  # Reading the pages signed someone in.
+    assert before["browser_job"].pop()["state"] == "queued"
     manage(data, "worker", "--until-idle")
     assert {each["state"] for each in query(data, "SELECT state FROM browser_job")} == {"done"}
+    after = {table: query(data, f"SELECT * FROM {table}") for table in before}
+    assert not [each for each in lost(after, before) if not each.startswith(WORK_OF_THE_JOB[release])]
+    opens_whole(data, said_in(data), but=WORK_OF_THE_JOB[release])
     assert not strays(data)
 
 

@@ -79,3 +79,8 @@ def test_kept_code_follows_an_edit_to_a_kernel_that_it_calls_at_second_hand(tmp_
     assert [called(), called()] == [["1", "0"], ["1", "1"]]
     write("inner", 2)
     assert called() == ["2", "0"]
+
+
+def test_no_untried_numba_is_allowed_since_the_cache_uses_its_private_names():
+    (line,) = [each for each in (ROOT / "requirements.txt").read_text().splitlines() if each.startswith("numba")]
+    assert ",<0." in line

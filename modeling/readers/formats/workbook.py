@@ -10,7 +10,7 @@ from xml.parsers import expat
 from modeling.readers.files import File
 from modeling.readers.grid import Grid
 from modeling.readers.limits import Limits
-from modeling.readers.table import Table, UnreadableError, unreadable_as
+from modeling.readers.table import HAS_DOCTYPE, Table, UnreadableError, unreadable_as
 from modeling.readers.values import cell
 
 _DAMAGED = "It cannot be opened as a workbook: it is damaged or has a password. Save a fresh copy as .xlsx or CSV."
@@ -86,7 +86,11 @@ def _ods_span(stream: IO[bytes]) -> int:
                 widest = max(widest, column)
                 largest = max(largest, row * widest)
 
+    def refuse(*_: object) -> None:
+        raise UnreadableError(HAS_DOCTYPE)
+
     parser = expat.ParserCreate()
+    parser.StartDoctypeDeclHandler = refuse
     parser.StartElementHandler = advance
     parser.ParseFile(stream)
     return largest

@@ -103,6 +103,31 @@ def test_a_word_file_is_read_as_it_shows_with_its_changes_accepted(documents):
     assert documents({"a.docx": stream.getvalue()})[0].text == "Oats\twell-fed\n\nBoxed"
 
 
+def declaring_an_entity(save, part):
+    """An office file in which the word "Oats" is spelt by an entity."""
+    save(stream := io.BytesIO())
+    with zipfile.ZipFile(stream) as package:
+        parts = {name: package.read(name) for name in package.namelist()}
+    xml = parts[part].rpartition(b"?>")[2].replace(b"Oats", b"&grain;")
+    return zipped(parts | {part: b'<!DOCTYPE x [<!ENTITY grain "Oats">]>' + xml})
+
+
+def test_entities_in_office_files_are_never_expanded(opened):
+    letter, book = docx.Document(), openpyxl.Workbook()
+    letter.add_paragraph("Oats")
+    book.active["A1"], book.active["A2"] = "text", "Oats"
+    bad = {
+        "a.docx": declaring_an_entity(letter.save, "word/document.xml"),
+        "b.docx": declaring_an_entity(letter.save, "_rels/.rels"),
+        "c.ods": declaring_an_entity(opendocument.OpenDocumentSpreadsheet().write, "content.xml"),
+    }
+    excel = declaring_an_entity(book.save, "xl/worksheets/sheet1.xml")
+    reading = opened({"a.zip": zipped(LETTERS | bad | {"d.xlsx": excel})})
+    assert [each.text for each in reading.documents() if each.text not in LETTERS.values()] == []
+    reasons = {entry.file.removeprefix("a.zip/"): entry.reason for entry in reading.report.entries}
+    assert all("DOCTYPE" in reasons[name] for name in bad) and "damaged" in reasons["d.xlsx"]
+
+
 def test_the_names_of_empty_files_are_not_taken_for_their_texts(documents):
     found = documents({f"a/{number} blank.txt": "" for number in range(25)} | {"a/last.txt": "Oats"})
     assert [each.text for each in found] == [""] * 25 + ["Oats"]
