@@ -1,7 +1,7 @@
 """What a model family declares. Forms, command-line flags and the reference table are made from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
@@ -62,8 +62,8 @@ class Family(Generic[OwnOptions]):
     # Each names what the corpus lacks for these options, as a plain sentence, or returns "".
     needs: tuple[Callable[[Corpus, OwnOptions], str], ...] = ()
     method: str | Callable[[Method], str] = ""  # How it is fitted, in sentences for a paper; a function if fits differ.
-    # Whether these settings give nearly the same topics with any seed, so that other seeds alone would test nothing.
-    steady: Callable[[dict[str, Any]], bool] = lambda settings: False
+    steady: bool = False  # Any seed gives nearly the same topics, so other seeds alone would test nothing.
+    by_chance: dict[str, Any] = field(default_factory=dict)  # The settings that leave its start to the seed.
     # Fits from given topics, which lets users merge and split them.
     resume: Callable[[Corpus, OwnOptions, Progress, Start], TopicFit] | None = None
     # Where `fit` does much more than find topics, such as testing itself with further fits: the same model without.

@@ -83,7 +83,7 @@ def revise(
     kept[[fit.corpus.word_ids[word] for word in revision.stop_words]] = False
     progress(0, "Changing the topics")
     start = _start(fit, revision, kept) if resumable(fit) else None
-    settings = {**(fit.method.options if fit.method else {}), "topics": revision.topics(fit)}
+    settings = {**families.settings_of(fit), "topics": revision.topics(fit)}
     corpus = fit.corpus if kept.all() else with_words(fit.corpus, kept)
     return families.fit(corpus, family_of(fit), progress=progress, start=start, **checkpointing, **settings)
 

@@ -17,6 +17,7 @@ from modeling.subsets import without_documents
 RUNS = 5
 UNRELATED = 0.8  # Hellinger. Topics further apart are not paired.
 LEFT_OUT = 3  # One text in this many, where the seed alone would change nothing.
+FEWEST_TEXTS = 50
 SOUGHT_AMONG = 2 * TOP_WORDS  # A word that slips from tenth place to eleventh has not gone.
 
 
@@ -38,9 +39,10 @@ def stability(fit: TopicFit, runs: int = RUNS, progress: Progress = silent) -> l
     method, lists = method_of(fit), top_words(fit.topic_word)
     found, steady = np.zeros((runs, *lists.shape), bool), is_steady(fit)
     for run in range(runs):
-        settings = {**method.options, "seed": (method.options["seed"] + 1 + run) % 2**32}
+        seed = (method.options["seed"] + 1 + run) % 2**32
+        settings = method.options | families.get(method.family).by_chance | {"seed": seed}
         watched = stage(progress, run / runs, (run + 1) / runs)
-        corpus = _thinned(fit.corpus, settings["seed"]) if steady else fit.corpus
+        corpus = _thinned(fit.corpus, seed) if steady else fit.corpus
         again = families.topics_alone(corpus, method.family, progress=watched, **settings)
         sought = top_words(again.topic_word, SOUGHT_AMONG)
         for match in matching.pair(fit, again, within=UNRELATED):
@@ -54,12 +56,15 @@ def stability(fit: TopicFit, runs: int = RUNS, progress: Progress = silent) -> l
 
 def is_steady(fit: TopicFit) -> bool:
     """Whether any seed would give nearly this fit, even of noise. Each run then leaves out some of the texts too."""
-    return fit.method is not None and families.get(fit.method.family).steady(fit.method.options)
+    return fit.method is not None and families.get(fit.method.family).steady
 
 
 def _thinned(corpus: Corpus, seed: int) -> Corpus:
-    texts = np.random.default_rng(seed).permutation(np.unique(corpus.sources[corpus.lengths > 0]))
-    return without_documents(corpus, np.flatnonzero(np.isin(corpus.sources, texts[: len(texts) // LEFT_OUT])))
+    """Without some whole texts; or some passages, if the texts are so few that one may be a topic by itself."""
+    worded = corpus.lengths > 0
+    units = corpus.sources if len(np.unique(corpus.sources[worded])) >= FEWEST_TEXTS else np.arange(len(corpus))
+    shuffled = np.random.default_rng(seed).permutation(np.unique(units[worded]))
+    return without_documents(corpus, np.flatnonzero(np.isin(units, shuffled[: len(shuffled) // LEFT_OUT])))
 
 
 def method_of(fit: TopicFit) -> Method:

@@ -43,9 +43,8 @@ def update(fit: TopicFit, corpus: Corpus, *, progress: Progress = silent, **chec
     # One row stands for every document, so that a streamed fit needs no table as long as the corpus.
     shares = np.broadcast_to((fit.shares + FLOOR).astype(np.float32), (len(corpus), len(weights)))
     start = Start(shares, weights)
-    return families.fit(
-        corpus, fit.method.family, progress=progress, start=start, **checkpointing, **fit.method.options
-    )
+    settings = families.settings_of(fit)
+    return families.fit(corpus, fit.method.family, progress=progress, start=start, **checkpointing, **settings)
 
 
 def _frequencies(corpus: Corpus) -> np.ndarray:

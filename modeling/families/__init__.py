@@ -131,6 +131,12 @@ def _versions() -> dict[str, str]:
     return {"Topicarium": VERSION, **{package: version(package) for package in ("numba", "numpy", "scipy")}}
 
 
+def settings_of(result: TopicFit) -> dict[str, Any]:
+    """Those with which to fit it again. One that records no start, being old or from elsewhere, had a random one."""
+    method = result.method
+    return get(method.family).by_chance | method.options if method else dict(get(DEFAULT).by_chance)
+
+
 def infer(result: TopicFit, counts: sparse.csr_array) -> np.ndarray:
     """The topic shares of new documents, by the family that made the fit or, if none did, by the default one."""
     return get(result.method.family if result.method else DEFAULT).infer(result, counts)

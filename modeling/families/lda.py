@@ -1,7 +1,7 @@
 """Latent Dirichlet allocation, by collapsed Gibbs sampling or CVB0. docs/models/lda.md describes the method."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +13,8 @@ from modeling.progress import Progress
 from modeling.result import Method, TopicFit
 
 MOST_ANCHORED = 200  # Topics. Finding anchors costs their number squared, and for more it does not pay.
+DOCUMENTS_PER_ANCHOR = 2  # With fewer, too few mixes of words are seen to tell the anchors apart.
+BY_CHANCE = {"begin": "random"}
 FRESH_DRAWS = "0.1.0"  # The release whose stored fits were made by plain Gibbs draws.
 
 
@@ -35,12 +37,13 @@ class LdaOptions(Options):
         None,
         "Begin from",
         "Anchor words, which each mark one topic, or a random deal. "
-        f"Automatic is anchor words for up to {MOST_ANCHORED} topics.",
+        f"Automatic is anchor words for up to {MOST_ANCHORED} topics, unless the documents are very few.",
         choices=("anchors", "random"),
     )
 
     def resolved(self, corpus: Corpus) -> Self:
-        return replace(self, begin=self.begin or ("anchors" if self.topics <= MOST_ANCHORED else "random"))
+        most = min(MOST_ANCHORED, int(np.count_nonzero(corpus.lengths)) // DOCUMENTS_PER_ANCHOR)
+        return replace(self, begin=self.begin or ("anchors" if self.topics <= most else "random"))
 
 
 def fit(corpus: Corpus, options: LdaOptions, progress: Progress, start: Start | None = None) -> TopicFit:
@@ -131,12 +134,8 @@ def memory_to_gather(corpus: Corpus, options: LdaOptions) -> int:
     return max(8 * corpus.counts.nnz, 8 * len(corpus) * options.topics) + 150 * len(corpus.vocabulary) * options.topics
 
 
-def anchored(settings: dict[str, Any]) -> bool:
-    return settings.get("begin") == "anchors"
-
-
 def described(method: Method) -> str:
-    begun = " from anchor words (Arora et al. 2013)" if anchored(method.options) else ""
+    begun = " from anchor words (Arora et al. 2013)" if method.options.get("begin") == "anchors" else ""
     if method.options.get("inference") == "cvb0":
         return f"Inference was by CVB0 (Asuncion et al. 2009){begun}, with the priors learned from the data."
     sampling = "collapsed Gibbs sampling" if method.versions.get("Topicarium") == FRESH_DRAWS else SAMPLING
@@ -151,7 +150,7 @@ FAMILY = Family(
     use="Finds the themes that run through a collection, and how much of each document they fill. Start here.",
     paper="Blei, Ng and Jordan (2003), Latent Dirichlet allocation",
     method=described,
-    steady=anchored,
+    by_chance=BY_CHANCE,
     options=LdaOptions,
     memory=memory,
     fit=fit,

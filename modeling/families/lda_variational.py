@@ -68,7 +68,7 @@ FAMILY = Family(
         "Inference was by mean-field variational EM from anchor words (Arora et al. 2013), "
         "with the priors learned from the data."
     ),
-    steady=lambda settings: True,
+    steady=True,
     aim=Aim.METHODS,
     options=IteratedOptions,
     memory=memory,

@@ -81,7 +81,7 @@ FAMILY = Family(
         "Each topic is the heavier end of one axis, and a document’s shares are the squares of its positive "
         "coordinates, scaled to sum to 1."
     ),
-    steady=lambda settings: True,
+    steady=True,
     aim=Aim.METHODS,
     options=IteratedOptions,
     memory=memory,

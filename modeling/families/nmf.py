@@ -78,7 +78,7 @@ FAMILY = Family(
         "(Cichocki and Phan 2009) from anchor words (Arora et al. 2013). "
         "Topics and shares are the factors with the weighting undone, scaled to sum to 1."
     ),
-    steady=lambda settings: True,
+    steady=True,
     aim=Aim.METHODS,
     options=IteratedOptions,
     memory=memory,

@@ -18,8 +18,10 @@ from modeling.kernels.spectrum import Subspace, width
 from modeling.machine import plain_blas
 
 STEPS, SWEEPS, SHARE_STEPS = 5, 30, 5
-# Only widespread words may be anchors. A rare word's row is mostly noise, which would pass for a corner.
-CANDIDATES, CANDIDATES_PER_TOPIC, MOST_CANDIDATES = 600, 6, 1 / 3
+# A rare word's row is mostly noise, which would pass for a corner. So each is drawn towards the mean row, half way if
+# the word is in this many documents. Barring such words outright would leave a small theme without an anchor.
+DOUBT = 20
+CANDIDATES = 5000  # The most widespread words, which may be anchors.
 DAMPING = 0.25  # Words count by this power of their rarity, so that the commonest do not take every eigenvector.
 BLUR = 0.1  # This much of each word is dealt to topics at random, which parts those that no anchor tells apart.
 MOST_CELLS = 5_000_000  # A larger corpus shows its anchors in a sample of documents with this many.
@@ -51,8 +53,11 @@ def _mixes(counts: sparse.csr_array, topics: int, seed: int, spread: Spread) -> 
     """How much of each anchor's company best makes up each word's, (topics, words)."""
     rows = _company(counts, topics, seed, spread)
     holders = np.bincount(counts.indices, minlength=len(rows))
-    enough = min(CANDIDATES + CANDIDATES_PER_TOPIC * topics, int(MOST_CANDIDATES * np.count_nonzero(holders)))
-    candidates = rows[np.argsort(-holders, kind="stable")[: max(enough, 2 * topics)]]
+    mean = (holders / holders.sum()).astype(np.float32) @ rows
+    rows -= mean
+    rows *= (holders / (holders + DOUBT)).astype(np.float32)[:, None]
+    rows += mean
+    candidates = rows[np.argsort(-holders, kind="stable")[:CANDIDATES]]
     corners = table(padded(topics), topics)[:, :topics]
     corners[:topics] = candidates[farthest(candidates, topics)]
     mixes = table(len(rows), topics)

@@ -1,5 +1,7 @@
 // Keeps the element marked data-live current while jobs run, and follows its data-go when one ends.
 (async function refresh() {
+  const ended = document.querySelector("[data-go]"); // A quick job is done before its page has loaded.
+  if (ended) return location.replace(ended.dataset.go);
   const live = document.querySelector("[data-live]");
   if (!live) return;
   await new Promise((resume) => setTimeout(resume, 500));

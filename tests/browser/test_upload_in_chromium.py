@@ -40,6 +40,8 @@ def test_upload_fit_and_browse(uploading, tmp_path):
     page.get_by_role("button", name="Find the topics").click()
 
     page.wait_for_url("**/c/old-letters/4-topics/", timeout=180_000)
+    page.goto(page.url.partition("/c/")[0] + "/jobs/1/")  # As if the import had ended before its page was shown.
+    page.wait_for_url("**/c/old-letters/4-topics/")
     page.locator("main").get_by_role("link", name=re.compile("|".join(shelves.THEMES["sea"]))).first.click()
     page.get_by_role("link", name=re.compile(r"Letter \d+")).first.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Letter")

@@ -110,14 +110,27 @@ def test_very_short_documents_can_still_be_tested():
 
 def test_real_topics_return_and_topics_of_noise_do_not(fit):
     assert all(each.returns == 3 and not each.concerns for each in stability(fit, 3))
-    noise = modeling.fit(corpus_of(np.random.default_rng(0).poisson(0.2, (200, 400))), topics=6)
+    noise = modeling.fit(corpus_of(np.random.default_rng(0).poisson(0.2, (200, 400))), topics=6, begin="random")
     assert all(each.concerns for each in stability(noise, 3))
+
+
+def test_topics_of_noise_seldom_return_though_anchors_would_find_them_again():
+    noises = [corpus_of(np.random.default_rng(seed).poisson(0.2, (200, 400))) for seed in range(5)]
+    assert sum(not each.concerns for noise in noises for each in stability(modeling.fit(noise, topics=6))) <= 3
 
 
 @pytest.mark.parametrize("model", ["lsa", "nmf"])
 def test_topics_of_noise_do_not_return_merely_because_the_seed_changes_nothing(model):
     noise = modeling.fit(corpus_of(np.random.default_rng(0).poisson(0.2, (200, 400))), model, topics=6)
     assert sum(not each.concerns for each in stability(noise, 3)) <= 1  # LSA's first axis is the words' frequencies.
+
+
+@pytest.mark.parametrize("model", ["lda", "nmf"])
+def test_the_topic_of_one_book_among_few_returns(model):
+    random, topics = np.random.default_rng(0), np.kron(np.eye(6), np.full(12, 1 / 12))
+    passages = corpus_of(np.vstack([random.multinomial(60, topic, 20) for topic in topics]))
+    books = replace(passages, sources=np.arange(120, dtype=np.int32) // 20 * 20)
+    assert min(each.returns for each in stability(modeling.fit(books, model, topics=6))) >= 4
 
 
 def test_real_topics_return_without_a_third_of_the_texts():
@@ -143,8 +156,10 @@ def test_merging_joins_two_topics_and_splitting_parts_them_again(planted, fit):
 
 
 def test_a_merge_of_overlapping_topics_holds():
-    old = modeling.fit(plant(topics=6, words=300, alpha=0.5, beta=0.5).corpus, topics=6)
+    corpus = plant(topics=6, words=300, alpha=0.5, beta=0.5).corpus
+    old, anchored = (modeling.fit(corpus, topics=6, begin=begin) for begin in ("random", "anchors"))
     for pair in [(1, 6), (5, 6), (4, 5)]:
+        assert revising.held(pair, matching.flows(anchored, modeling.revise(anchored, merge=[pair])))
         flows = matching.flows(old, modeling.revise(old, merge=[pair]))
         theirs = flows[np.array(pair) - 1]
         assert revising.held(pair, flows) and (theirs / theirs.sum(1, keepdims=True)).min(0).max() > 0.7

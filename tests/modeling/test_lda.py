@@ -43,12 +43,32 @@ def test_every_seed_finds_every_planted_topic():
         assert match(planted.topic_word, fit.topic_word)[1].max() < 0.25
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_small_themes_with_words_of_their_own_are_found(seed):
+    random, topics = np.random.default_rng(seed), np.kron(np.eye(8), np.full(100, 0.01))
+    sizes = 300, 200, 200, 100, 60, 40, 30, 20
+    corpus = corpus_of(np.vstack([random.multinomial(60, *each) for each in zip(topics, sizes, strict=True)]))
+    assert match(topics, modeling.fit(corpus, topics=8, seed=seed).topic_word)[1].max() < 0.3
+
+
 @pytest.mark.parametrize(
-    ("topics", "asked", "used"), [(200, None, "anchors"), (201, None, "random"), (201, "anchors", "anchors")]
+    ("documents", "topics", "asked", "used"),
+    [
+        (500, 200, None, "anchors"),
+        (500, 201, None, "random"),
+        (40, 20, None, "anchors"),
+        (40, 21, None, "random"),
+        (40, 201, "anchors", "anchors"),
+    ],
 )
-def test_the_start_is_chosen_by_the_number_of_topics_and_recorded(topics, asked, used):
-    fit = modeling.fit(plant(documents=40).corpus, topics=topics, begin=asked, sweeps=20)
+def test_the_start_suits_the_size_of_the_job_and_is_recorded(documents, topics, asked, used):
+    fit = modeling.fit(plant(documents).corpus, topics=topics, begin=asked, sweeps=20)
     assert fit.method.options["begin"] == used
+
+
+def test_a_refit_of_a_model_from_elsewhere_claims_no_anchors():
+    imported = replace(modeling.fit(plant().corpus, topics=5, sweeps=20), method=None)
+    assert "anchor" not in families.get("lda").described(modeling.revise(imported, merge=[(1, 2)]).method)
 
 
 @pytest.mark.parametrize("begin", ["anchors", "random"])

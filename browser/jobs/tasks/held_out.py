@@ -5,6 +5,7 @@ from typing import Any
 
 from browser.jobs.attempt import Attempt
 from browser.models import Fit, Job
+from modeling import families
 from modeling.analysis import held_out
 from modeling.analysis.stability import method_of
 
@@ -19,7 +20,7 @@ def run(attempt: Attempt, fit: int) -> None:
     wanted, corpus, scores = Fit.objects.filter(pk=fit), attempt.corpus, None
     if row := wanted.first():  # Nobody asked for this job, so a deleted fit is no failure.
         method = method_of(row.result)
-        settings = method.options | attempt.resuming
+        settings = families.settings_of(row.result) | attempt.resuming
         scores = asdict(held_out.trial(row.result.corpus, method.family, progress=attempt.progress, **settings))
         scores["words"] = []  # They are of the second fit, which nobody browses.
     with attempt.finishing():

@@ -60,7 +60,7 @@ FAMILY = Family(
     needs=(needs_libraries,),
     resume=fit,
     topics_alone=lda.fit,
-    steady=lda.anchored,
+    by_chance=lda.BY_CHANCE,
     aim=Aim.NETWORKS,
     remarks=remarks,
 )

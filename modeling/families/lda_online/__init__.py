@@ -51,7 +51,7 @@ FAMILY = Family(
         "Inference was by stochastic variational inference on shuffled batches, with fixed symmetric priors, "
         "from anchor words (Arora et al. 2013)."
     ),
-    steady=lambda settings: True,
+    steady=True,
     aim=Aim.METHODS,
     options=OnlineOptions,
     memory=memory,
