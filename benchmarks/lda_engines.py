@@ -38,7 +38,7 @@ def run_topicarium(counts: sparse.csr_array, topics: int, seed: int, sweeps: int
 
 def warm_up() -> None:
     """Load or compile the kernels."""
-    modeling.fit(modeling.Corpus.from_counts(np.eye(2), "ab"), "lda", topics=2)
+    modeling.fit(modeling.Corpus.from_counts(np.eye(2), "ab"), "lda", topics=2, begin="anchors")
 
 
 def run_tomotopy(counts: sparse.csr_array, topics: int, seed: int, sweeps: int) -> Stops:

@@ -81,7 +81,7 @@ def await_job(*, warm_up: bool) -> Job | None:
 def _warm_up() -> None:
     """Load the commonest kernels and jobs. What this compiles is kept on disk, for every process."""
     corpus = Corpus.from_counts([[2, 1, 0], [0, 1, 2]], ["north", "south", "east"])
-    result = families.fit(corpus, topics=2)
+    result = families.fit(corpus, topics=2, begin="anchors")
     verdicts.check(result, tokens.draw(result))
     index.build(result)
     result.transform(["north"])
