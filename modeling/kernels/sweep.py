@@ -102,21 +102,23 @@ def _weigh(
     width = len(topic_scale)
     own_doc_prior, own_word_prior = len(doc_prior) > width, len(word_prior) > width
     plain = not (own_doc_prior or own_word_prior or len(tilt))  # The compiler makes a quicker loop for this case.
-    for at in range(0, width, LANES):
-        alpha, beta, scale = load(doc_prior, at), load(word_prior, at), load(topic_scale, at)
-        for slot in range(size):
-            document, word, place = rows[DOCUMENT + slot], rows[WORD + slot], (at + slot) * LANES
-            reserve(doc_counts, rows[NEXT_DOCUMENT + slot] + at)
-            reserve(word_counts, rows[NEXT_WORD + slot] + at)
+    beta = load(word_prior, 0)
+    for slot in range(size):
+        document, word, sums = rows[DOCUMENT + slot], rows[WORD + slot], repeat(0)
+        next_document, next_word = rows[NEXT_DOCUMENT + slot], rows[NEXT_WORD + slot]
+        for at in range(0, width, LANES):
+            reserve(doc_counts, next_document + at)
+            reserve(word_counts, next_word + at)
             in_document, of_word = load(doc_counts, document + at), load(word_counts, word + at)
             if plain:
-                weights = (in_document + alpha) * (of_word + beta)
+                weights = (in_document + load(doc_prior, at)) * (of_word + beta)
             else:
                 in_document = in_document + load(doc_prior, document * own_doc_prior + at)
                 if len(tilt):
                     in_document = in_document * load(tilt, document + at)
                 weights = in_document * (of_word + load(word_prior, word * own_word_prior + at))
-            store(partial, place + SQUARE, load(partial, place) + weights * scale)
+            sums = sums + weights * load(topic_scale, at)
+            store(partial, SQUARE + (at + slot) * LANES, sums)
 
 
 @kernel

@@ -21,7 +21,7 @@ from modeling import ModelingError, machine
 from modeling.progress import Progress, silent
 
 BATCH = 50
-PAGES_FOR_A_HELPER = 1000  # Fewer are written in the time that it takes to start.
+PAGES_FOR_A_HELPER = 400  # A helper takes as long to start as to write a hundred or two.
 MOST_HELPERS = 8
 Pages = dict[str, Address]  # By file.
 
