@@ -3,16 +3,27 @@
 import hashlib
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django
 import environ
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 from browser import hosting
 from browser.installation import stored_secret
 
-env = environ.Env()
+
+class _Environment(environ.Env):
+    def get_value(self, var: str, *arguments: Any, **named: Any) -> Any:
+        try:
+            return super().get_value(var, *arguments, **named)
+        except ValueError:
+            raise ImproperlyConfigured(f"The setting {var} cannot be read. Is it a plain number?") from None
+
+
+env = _Environment()
 
 DATA = Path(env.str("TOPICARIUM_DATA", "") or platformdirs.user_data_dir("topicarium")).expanduser().resolve()
 DATA.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -24,3 +24,8 @@ def test_a_bad_setting_is_named_in_one_line(tmp_path, arguments):
     assert "DATABASE_URL must look like" in refusal(tmp_path, *arguments)
     (tmp_path / "file").touch()
     assert "The data folder cannot be used" in refusal(tmp_path / "file" / "data", *arguments)
+
+
+def test_a_setting_that_is_not_a_number_is_named(tmp_path):
+    services(tmp_path)["TOPICARIUM_WORKER_JOBS"] = "two"
+    assert "TOPICARIUM_WORKER_JOBS cannot be read" in refusal(tmp_path, "migrate")
