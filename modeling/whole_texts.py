@@ -77,11 +77,3 @@ def held_out(eligible: np.ndarray, most: int, seed: int) -> np.ndarray:
     """A random fifth of the positions that are eligible, in order."""
     positions = np.random.default_rng(seed).permutation(np.flatnonzero(eligible))
     return np.sort(positions[: min(len(positions) // HELD_OUT_PART, most)])
-
-
-def topic_counts(fit: TopicFit, shares: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The words in each topic that gave these shares: the shares with the prior taken out again."""
-    assert fit.prior is not None
-    counts = shares * (lengths + fit.prior.sum())[:, None].astype(np.float32)
-    counts -= fit.prior.astype(np.float32)
-    return np.maximum(counts, 0, out=counts)

@@ -25,7 +25,7 @@ def check(fit: TopicFit, corpus: Corpus) -> None:
     """Raise the reason why the update cannot be made."""
     if not fit.method or not updatable(fit):
         raise ModelingError("This kind of model cannot start from given topics, so it cannot be updated. Fit it anew.")
-    families.check(corpus, fit.method.family, **fit.method.options)
+    families.check(corpus, fit.method.family, **families.settings_of(fit))
     if _frequencies(corpus)[translation(corpus, fit.corpus) >= 0].sum() < LEAST_KNOWN:
         raise ModelingError("Too few of this corpus’s words are known to the fit for it to be updated. Fit it anew.")
 

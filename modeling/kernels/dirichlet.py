@@ -9,7 +9,7 @@ from scipy.special import gammaln, polygamma
 from modeling.kernels.elementary import digamma, exp, gamma_remainder
 from modeling.kernels.lanes import LANES, add_to, larger, largest, load, repeat, store
 from modeling.kernels.products import table
-from modeling.kernels.runtime import Spread, kernel
+from modeling.kernels.runtime import Spread, in_ranges, kernel
 
 ROWS_PER_TASK = 4096
 NEVER = 1e30  # The offset of a spare lane, which leaves it no weight.
@@ -27,12 +27,7 @@ def offsets_of(values: np.ndarray) -> np.ndarray:
 def weigh_words(parameters: np.ndarray, totals: np.ndarray, weights: np.ndarray, spread: Spread) -> np.ndarray:
     """Fill `weights` with exp E[log p(word | topic)], scaled so that a row's largest is 1. Returns the scales' logs."""
     peaks, offsets = np.empty(len(parameters)), offsets_of(psi(totals))
-
-    def task(number: int) -> None:
-        first = number * ROWS_PER_TASK
-        _weigh_rows(first, min(first + ROWS_PER_TASK, len(peaks)), parameters, offsets, weights, peaks)
-
-    spread(task, -(-len(peaks) // ROWS_PER_TASK))
+    in_ranges(spread, _weigh_rows, len(peaks), ROWS_PER_TASK, parameters, offsets, weights, peaks)
     return peaks
 
 

@@ -40,9 +40,11 @@ class Shard:
     def word_counts(self) -> np.ndarray:
         return np.ascontiguousarray(self.sampler.word_counts)
 
-    def sweep(self, alpha: np.ndarray, word_prior: np.ndarray, average: bool) -> tuple[float, np.ndarray]:
+    def sweep(
+        self, alpha: np.ndarray, beta: np.ndarray | float, others: np.ndarray, average: bool
+    ) -> tuple[float, np.ndarray]:
         """The log probability of all its tokens, and its new word counts."""
-        self.sampler.set_priors(alpha, word_prior)
+        self.sampler.set_priors(alpha, others + beta)
         return self.sampler.sweep(average) * len(self.sampler.assigned), self.word_counts()
 
     def doc_counts(self, step: int) -> np.ndarray:
@@ -86,13 +88,8 @@ class Shards:
         return [np.concatenate(by_document), reduce(np.add, by_word)]
 
     def _sweep(self, average: bool) -> float:
-        assert self._priors
-        alpha, beta = self._priors
-
-        def work(number: int) -> Call:
-            return Shard.sweep, alpha, (self.word_counts - self._own[number] + beta).astype(np.float32), average
-
-        done = self._each(work)
+        priors = self._priors or ()
+        done = self._each(lambda number: (Shard.sweep, *priors, self.word_counts - self._own[number], average))
         logs, tables = zip(*done, strict=True)
         self._merge(tables)
         self._averaging |= average
